@@ -14,7 +14,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)  # A whole component at once, so that library headers are parsed once.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)  # A whole program at once, so that library headers are parsed once.
 if(NOT DEFINED CMAKE_UNITY_BUILD AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
   set(CMAKE_UNITY_BUILD ON)
 endif()
@@ -34,6 +34,7 @@ include(cmake/dependencies.cmake)
 include(cmake/components.cmake)
 
 add_subdirectory(engine)
+add_subdirectory(api)
 add_subdirectory(validation)
 add_subdirectory(cli)
 include(cmake/install.cmake)

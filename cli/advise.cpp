@@ -6,9 +6,9 @@
 #include "cli/terminal.hpp"
 #include "cli/views.hpp"
 #include "engine/machine/catalogue.hpp"
+#include "engine/predict/study.hpp"
 #include "engine/report/advice_report.hpp"
 #include "engine/report/page/pages.hpp"
-#include "engine/study/study.hpp"
 
 namespace cyclecast::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/study/choices.hpp"
+#include "engine/program/choices.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
 

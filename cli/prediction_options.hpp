@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "engine/study/options.hpp"
+#include "engine/predict/options.hpp"
 
 namespace cyclecast::cli {
 

@@ -1,4 +1,4 @@
-#include "engine/study/sweep.hpp"
+#include "engine/explore/sweep.hpp"
 
 #include <fmt/core.h>
 

@@ -16,7 +16,7 @@
 #include <sstream>
 
 #include "engine/machine/catalogue.hpp"
-#include "engine/study/study.hpp"
+#include "engine/predict/study.hpp"
 #include "engine/support/error.hpp"
 #include "validation/timing/buffer.hpp"
 #include "validation/timing/clock.hpp"

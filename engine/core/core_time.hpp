@@ -12,8 +12,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/assembly/machine_code.hpp"
 #include "engine/machine/port_model.hpp"
+#include "engine/program/machine_code.hpp"
 #include "engine/support/units.hpp"
 
 namespace cyclecast {

@@ -8,7 +8,7 @@
 #include <array>
 #include <mutex>
 
-#include "engine/assembly/mc_target.hpp"
+#include "engine/frontend/binary/mc_target.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/assembly/listing.hpp"
 #include "engine/core/ports.hpp"
+#include "engine/frontend/binary/listing.hpp"
 
 namespace cyclecast {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/assembly/listing.hpp"
+#include "engine/frontend/binary/listing.hpp"
 
 namespace cyclecast {
 namespace {

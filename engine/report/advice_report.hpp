@@ -3,8 +3,8 @@
 
 #include <iosfwd>
 
+#include "engine/advice/advice.hpp"
 #include "engine/report/layout.hpp"
-#include "engine/study/advice/advice.hpp"
 
 namespace cyclecast {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/explore/comparison.hpp"
 #include "engine/report/layout.hpp"
-#include "engine/study/comparison.hpp"
 
 namespace cyclecast {
 

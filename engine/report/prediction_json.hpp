@@ -1,8 +1,8 @@
 // For reports that hold a prediction's JSON within their own.
 #pragma once
 
+#include "engine/predict/prediction.hpp"
 #include "engine/report/json.hpp"
-#include "engine/study/prediction.hpp"
 
 namespace cyclecast {
 

@@ -3,8 +3,8 @@
 
 #include <iosfwd>
 
+#include "engine/predict/exhibit.hpp"
 #include "engine/report/layout.hpp"
-#include "engine/study/exhibit.hpp"
 
 namespace cyclecast {
 

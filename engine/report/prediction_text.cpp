@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ostream>
 
+#include "engine/predict/exhibit.hpp"
 #include "engine/report/prediction_report.hpp"
-#include "engine/study/exhibit.hpp"
 #include "engine/support/quantities.hpp"
 #include "engine/support/text.hpp"
 

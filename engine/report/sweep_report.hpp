@@ -3,8 +3,8 @@
 #include <iosfwd>
 #include <string>
 
+#include "engine/explore/sweep.hpp"
 #include "engine/report/layout.hpp"
-#include "engine/study/sweep.hpp"
 
 namespace cyclecast {
 

@@ -1,1 +1,1 @@
-cyclecast_tests(assembly cyclecast_assembly)
+cyclecast_tests(assembly cyclecast_frontend)

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/assembly/machine_code.hpp"
+#include "engine/program/machine_code.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace cyclecast {

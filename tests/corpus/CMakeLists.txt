@@ -1,1 +1,1 @@
-cyclecast_end_to_end_tests(corpus cyclecast_study)
+cyclecast_end_to_end_tests(corpus cyclecast_predict)

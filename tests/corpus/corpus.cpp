@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "engine/machine/catalogue.hpp"
-#include "engine/study/study.hpp"
+#include "engine/predict/study.hpp"
 #include "engine/support/settings.hpp"
 #include "engine/support/text.hpp"
 #include "tests/support/sandbox.hpp"

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/study/plan.hpp"
+#include "engine/predict/plan.hpp"
 
 namespace cyclecast::testing {
 

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "engine/machine/catalogue.hpp"
-#include "engine/study/study.hpp"
+#include "engine/predict/study.hpp"
 #include "tests/traffic/rows.hpp"
 
 namespace cyclecast::testing {

@@ -1,4 +1,4 @@
-#include "engine/study/device.hpp"
+#include "engine/predict/device.hpp"
 
 #include <gtest/gtest.h>
 

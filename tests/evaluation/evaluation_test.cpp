@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "engine/study/size_limits.hpp"
+#include "engine/predict/size_limits.hpp"
 #include "engine/support/error.hpp"
 #include "tests/evaluation/plans.hpp"
 

@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "engine/study/choices.hpp"
-#include "engine/study/sweep_axis.hpp"
-#include "engine/study/workload.hpp"
+#include "engine/explore/sweep_axis.hpp"
+#include "engine/frontend/workload/workload.hpp"
+#include "engine/program/choices.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace cyclecast {

@@ -1,2 +1,2 @@
-cyclecast_end_to_end_tests(objects cyclecast_assembly)
+cyclecast_end_to_end_tests(objects cyclecast_frontend)
 target_compile_definitions(objects_tests PRIVATE CYCLECAST_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")

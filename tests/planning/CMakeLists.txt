@@ -1,1 +1,1 @@
-cyclecast_tests(planning cyclecast_study)
+cyclecast_tests(planning cyclecast_predict)

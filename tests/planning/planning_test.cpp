@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 
-#include "engine/source/polynomial.hpp"
-#include "engine/study/planning/extents.hpp"
-#include "engine/study/planning/reshaping.hpp"
-#include "engine/study/planning/size_binder.hpp"
-#include "engine/study/planning/version_choice.hpp"
+#include "engine/predict/extents.hpp"
+#include "engine/predict/reshaping.hpp"
+#include "engine/predict/size_binder.hpp"
+#include "engine/predict/version_choice.hpp"
+#include "engine/program/polynomial.hpp"
 
 namespace cyclecast {
 namespace {

@@ -1,1 +1,1 @@
-cyclecast_end_to_end_tests(predict cyclecast_study)
+cyclecast_end_to_end_tests(predict cyclecast_predict)

@@ -5,7 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "engine/machine/catalogue.hpp"
-#include "engine/study/study.hpp"
+#include "engine/predict/study.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace cyclecast {

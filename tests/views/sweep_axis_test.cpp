@@ -1,4 +1,4 @@
-#include "engine/study/sweep_axis.hpp"
+#include "engine/explore/sweep_axis.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

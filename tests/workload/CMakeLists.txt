@@ -1,1 +1,1 @@
-cyclecast_tests(workload cyclecast_study)
+cyclecast_tests(workload cyclecast_predict)

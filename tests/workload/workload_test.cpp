@@ -1,4 +1,4 @@
-#include "engine/study/workload.hpp"
+#include "engine/frontend/workload/workload.hpp"
 
 #include <gmock/gmock.h>
 

@@ -8,7 +8,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "engine/study/choices.hpp"
+#include "engine/program/choices.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/files.hpp"
 #include "engine/support/quantities.hpp"

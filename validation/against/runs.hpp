@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/study/options.hpp"
+#include "engine/predict/options.hpp"
 
 namespace cyclecast {
 

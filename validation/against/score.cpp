@@ -7,7 +7,7 @@
 #include <map>
 
 #include "engine/machine/catalogue.hpp"
-#include "engine/study/study.hpp"
+#include "engine/predict/study.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
 

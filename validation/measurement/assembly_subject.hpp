@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/study/plan.hpp"
+#include "engine/predict/plan.hpp"
 #include "validation/measurement/harness.hpp"
 #include "validation/measurement/visit.hpp"
 #include "validation/timing/buffer.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/study/plan.hpp"
+#include "engine/predict/plan.hpp"
 
 namespace cyclecast {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/assembly/machine_code.hpp"
+#include "engine/program/machine_code.hpp"
 
 namespace cyclecast {
 

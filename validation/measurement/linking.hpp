@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/study/study.hpp"
+#include "engine/predict/study.hpp"
 #include "validation/timing/shared_object.hpp"
 
 namespace cyclecast {

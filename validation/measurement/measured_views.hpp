@@ -1,8 +1,8 @@
 // Measurements, in the forms that sweeps and pictures take.
 #pragma once
 
+#include "engine/explore/sweep.hpp"
 #include "engine/report/plot/chart.hpp"
-#include "engine/study/sweep.hpp"
 #include "validation/measurement/measurement.hpp"
 
 namespace cyclecast {

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/study/study.hpp"
+#include "engine/predict/study.hpp"
 #include "validation/measurement/counts.hpp"
 #include "validation/timing/buffer.hpp"
 #include "validation/timing/sampling.hpp"

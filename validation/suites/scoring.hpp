@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "engine/study/prediction.hpp"
+#include "engine/predict/prediction.hpp"
 #include "validation/suites/record.hpp"
 
 namespace cyclecast {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/study/study.hpp"
+#include "engine/predict/study.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
 #include "validation/measurement/measurement.hpp"

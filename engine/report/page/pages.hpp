@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "engine/study/advice/advice.hpp"
-#include "engine/study/comparison.hpp"
-#include "engine/study/exhibit.hpp"
+#include "engine/advice/advice.hpp"
+#include "engine/explore/comparison.hpp"
+#include "engine/predict/exhibit.hpp"
 
 namespace cyclecast {
 

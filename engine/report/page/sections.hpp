@@ -1,8 +1,8 @@
 // The parts of a page that show one prediction.
 #pragma once
 
+#include "engine/predict/exhibit.hpp"
 #include "engine/report/page/page.hpp"
-#include "engine/study/exhibit.hpp"
 
 namespace cyclecast {
 

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "engine/advice/advice.hpp"
+#include "engine/explore/comparison.hpp"
+#include "engine/explore/sweep.hpp"
 #include "engine/report/plot/chart.hpp"
-#include "engine/study/advice/advice.hpp"
-#include "engine/study/comparison.hpp"
-#include "engine/study/sweep.hpp"
 
 namespace cyclecast::plot {
 

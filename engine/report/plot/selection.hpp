@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/study/sweep.hpp"
+#include "engine/explore/sweep.hpp"
 
 namespace cyclecast::plot {
 

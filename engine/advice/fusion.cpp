@@ -1,0 +1,307 @@
+// Fusion: run several nests in one outer loop, so that each finds the rows of the one before still in cache.
+// A nest that reads ahead of where another writes runs a few rows behind it. Inner loops stay apart and keep
+// their code; single loops merge into one.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/advice/dependence.hpp"
+#include "engine/advice/proposals.hpp"
+#include "engine/advice/step_graph.hpp"
+#include "engine/cache/outline.hpp"
+#include "engine/support/quantities.hpp"
+#include "engine/support/text.hpp"
+
+namespace cyclecast {
+namespace {
+
+constexpr std::int64_t longest_lag = 16;   // For one dependence; farther ones join unrelated parts.
+constexpr std::size_t most_obstacles = 3;  // Of one sequence.
+
+struct Member {
+  int step = 0;
+  std::int64_t lag = 0;  // In iterations, behind the group's first.
+};
+using Group = std::vector<Member>;
+
+// The statements of one body.
+class Sequence {
+ public:
+  Sequence(const AdviceSubject& subject, std::vector<const Loop*> around)
+      : subject_(subject),
+        around_(std::move(around)),
+        body_(around_.empty() ? subject.program().body : around_.back()->body),
+        depth_(around_.size()),
+        uses_(uses_by_step()),
+        graph_(uses_) {
+    for (const Statement& statement : body_) sites_.push_back(sites_in({&statement, 1}, around_));
+  }
+
+  void propose(Findings& findings) const {
+    std::vector<Group> groups;
+    std::vector<std::pair<double, Proposal>> obstacles;
+    for (int step = 0; step < std::ssize(body_); ++step) {
+      if (!is_nest(step)) continue;
+      const auto group = std::ranges::find_if(groups.rbegin(), groups.rend(),
+                                              [&](const Group& each) { return suits(each, step); });
+      if (group != groups.rend()) {
+        const auto [lag, obstacle] = joining(*group, step);
+        if (obstacle.empty()) {
+          group->push_back({step, lag});
+          continue;
+        }
+        const Group pair{{partner(*group, step)}, {step}};
+        if (const ChangeTrial trial = trial_of(pair); trial.worthwhile) {
+          obstacles.emplace_back(trial.gain.one_core * trial.gain.team, described(pair, obstacle));
+        }
+      }
+      groups.push_back({{step}});
+    }
+    for (const Group& group : groups) {
+      if (group.size() < 2) continue;
+      if (const ChangeTrial trial = trial_of(group); trial.worthwhile)
+        findings.add(described(group, effect_of(trial) + lag_note(group)), trial);
+    }
+    std::ranges::stable_sort(obstacles, std::greater(), &std::pair<double, Proposal>::first);
+    obstacles.resize(std::min(obstacles.size(), most_obstacles));
+    for (auto& [gain, obstacle] : obstacles) findings.obstacles.push_back(std::move(obstacle));
+  }
+
+ private:
+  [[nodiscard]] std::vector<std::vector<ArrayUse>> uses_by_step() const {
+    std::vector<std::vector<ArrayUse>> uses;
+    const auto trips = usual_trips(around_);
+    for (const Statement& statement : body_) {
+      std::vector<Statement> alone{statement};
+      for (int depth = depth_ - 1; depth >= 0; --depth) alone = {Loop{.trips = trips[depth], .body = alone}};
+      uses.push_back(array_uses(alone, subject_.program().arrays, subject_.baseline.machine.line));
+    }
+    return uses;
+  }
+
+  [[nodiscard]] const Loop& nest(int step) const { return std::get<Loop>(body_[step]); }
+  [[nodiscard]] bool is_single(int step) const {
+    return std::ranges::none_of(nest(step).body, std::holds_alternative<Loop, Access, Loop>);
+  }
+  [[nodiscard]] int loop_of(int step) const { return subject_.loop_of(sites_[step].front().access->account); }
+
+  [[nodiscard]] bool is_nest(int step) const {
+    const auto* loop = std::get_if<Loop>(&body_[step]);
+    return loop != nullptr && loop->trips.constant() && loop->share >= 1 &&
+           moves_anything(loop->body, depth_) && !sites_[step].empty() &&
+           subject_.predicted(loop_of(step)).runs();
+  }
+
+  [[nodiscard]] Bytes shared_bytes(int first, int second) const {
+    Bytes sum;
+    for (std::size_t array = 0; array < uses_[first].size(); ++array) {
+      const ArrayUse &a = uses_[first][array], &b = uses_[second][array];
+      sum += std::min(std::max(a.read, a.written), std::max(b.read, b.written));
+    }
+    return sum;
+  }
+
+  [[nodiscard]] int partner(const Group& group, int step) const {
+    return std::ranges::max(group, {}, [&](const Member& member) { return shared_bytes(member.step, step); })
+        .step;
+  }
+
+  // They run over the same range, borders aside, and much of their data is the same.
+  [[nodiscard]] bool suits(const Group& group, int step) const {
+    const double ours = nest(group.front().step).trips.value(), theirs = nest(step).trips.value();
+    return std::abs(ours - theirs) <= std::min<double>(longest_lag, 0.05 * ours) &&
+           is_single(step) == is_single(group.front().step) &&
+           shared_bytes(partner(group, step), step) > shared_bytes(step, step) / 50;
+  }
+
+  [[nodiscard]] std::string label(int step) const {
+    const Proposal place = subject_.proposal({}, loop_of(step), depth_);
+    const bool alone = std::ranges::count(subject_.plan.loops, subject_.plan.loops[loop_of(step)].call,
+                                          &PlannedLoop::call) == 1;
+    const bool by_name = subject_.baseline.study.is_workload();
+    if (by_name) return alone ? place.kernel : fmt::format("{} (line {})", place.kernel, place.position.line);
+    return fmt::format("the loop on line {}", place.position.line);
+  }
+
+  // The lag that keeps every dependence, or what forbids joining.
+  [[nodiscard]] std::pair<std::int64_t, std::string> joining(const Group& group, int step) const {
+    std::optional<std::int64_t> lag;
+    for (const Member& member : group) {
+      const int call = subject_.plan.loops[loop_of(member.step)].call;
+      if (subject_.plan.calls[call].returns_value && call != subject_.plan.loops[loop_of(step)].call) {
+        return {0, fmt::format("A dependence may forbid it: {} returns a value, which later calls may need "
+                               "from their start.",
+                               label(member.step))};
+      }
+      for (int between = member.step + 1; between < step; ++between) {
+        if (std::ranges::count(group, between, &Member::step) > 0 ||
+            !graph_.must_follow(between, member.step) || !graph_.must_follow(step, between))
+          continue;
+        return {0, fmt::format("A dependence forbids it: {} must run after the first and before the second.",
+                               label(between))};
+      }
+      for (const Site& earlier : sites_[member.step]) {
+        for (const Site& later : sites_[step]) {
+          const auto distances = dependence(earlier, later, depth_ + 1);
+          if (!distances || carried_outside(*distances, depth_)) continue;
+          if (std::abs(distances->back().value_or(INT32_MAX)) > longest_lag) {
+            return {0,
+                    fmt::format("A dependence forbids it: {} must be done with {} before {} starts, as they "
+                                "go through it in different orders.",
+                                label(member.step), subject_.array_name(later.access->array), label(step))};
+          }
+          lag = std::max(lag.value_or(INT32_MIN), member.lag - *distances->back());
+        }
+      }
+    }
+    return {lag.value_or(0), ""};
+  }
+
+  void merge_work(const Group& group, Loop& fused, Plan& plan) const {
+    PlannedLoop& first = plan.loops[loop_of(group.front().step)];
+    for (const Member& member : std::span(group).subspan(1)) {
+      LoopWork& work = plan.loops[loop_of(member.step)].work;
+      first.work.overlapping += work.overlapping;
+      first.work.non_overlapping += work.non_overlapping;
+      first.work.split_loads += work.split_loads;
+      first.work.split_stores += work.split_stores;
+      work.iterations = {};
+    }
+    change_accesses(fused.body, [&](Access& access) { access.account = first.account; });
+  }
+
+  [[nodiscard]] ChangeTrial trial_of(const Group& group) const {
+    Plan changed = subject_.plan;
+    Loop fused{.parallel = nest(group.front().step).parallel};
+    std::vector<int> loops;
+    std::int64_t trips = 0;
+    for (const Member& member : group) {
+      std::vector<Statement> body = nest(member.step).body;
+      change_accesses(body, [&](Access& access) {
+        access.offset -= member.lag * access.strides[depth_];
+        loops.push_back(subject_.loop_of(access.account));
+        if (&member != &group.front())
+          changed.loops[loops.back()].work.forks = changed.loops[loops.back()].work.barriers = 0;
+      });
+      std::ranges::move(body, std::back_inserter(fused.body));
+      trips += nest(member.step).trips.value();
+    }
+    fused.trips = trips / std::ssize(group);
+    if (is_single(group.front().step)) merge_work(group, fused, changed);
+    body_in(changed) = reordered(group, std::move(fused));
+    return subject_.trial(changed, loops);
+  }
+
+  // What stood between the members goes before them, unless it depends on one.
+  [[nodiscard]] std::vector<Statement> reordered(const Group& group, Loop fused) const {
+    std::vector<Statement> before, after{std::move(fused)};
+    for (int step = 0; step < std::ssize(body_); ++step) {
+      if (std::ranges::count(group, step, &Member::step) > 0) continue;
+      const bool follows = std::ranges::any_of(
+          group, [&](const Member& member) { return graph_.must_follow(step, member.step); });
+      (follows || step > group.back().step ? after : before).push_back(body_[step]);
+    }
+    std::ranges::move(after, std::back_inserter(before));
+    return before;
+  }
+
+  [[nodiscard]] std::vector<Statement>& body_in(Plan& copy) const {
+    const std::vector<Statement>* original = &subject_.program().body;
+    std::vector<Statement>* body = &program_in(copy).body;
+    for (const Loop* loop : around_) {
+      const auto place = std::ranges::find_if(
+          *original, [&](const Statement& each) { return std::get_if<Loop>(&each) == loop; });
+      body = &std::get<Loop>((*body)[place - original->begin()]).body;
+      original = &loop->body;
+    }
+    return *body;
+  }
+
+  [[nodiscard]] std::string effect_of(const ChangeTrial& trial) const {
+    const Machine& machine = subject_.baseline.machine;
+    for (int link = std::ssize(machine.caches) - 1; link >= 0; --link) {
+      Bytes before, after;
+      for (const int loop : subject_.running) {
+        const LinkTraffic &old = subject_.predicted(loop).traffic[link],
+                          &fresh = trial.predictions.one_core.loops[loop].traffic[link];
+        before += old.in() + old.out();
+        after += fresh.in() + fresh.out();
+      }
+      if (after >= 0.98 * before) continue;
+      return fmt::format("What they share is then still in cache: {} carries {} instead of {}.",
+                         machine.link_name(link), readable(after), readable(before));
+    }
+    return "The team then meets once instead of after each.";
+  }
+
+  // Lags also make up for loops that start at different rows, which is no dependence.
+  [[nodiscard]] std::string lag_note(const Group& group) const {
+    for (const Handover& flow : graph_.flows()) {
+      const auto is_member = [&](int step) { return std::ranges::count(group, step, &Member::step) > 0; };
+      if (flow.next_pass || !is_member(flow.from) || !is_member(flow.to)) continue;
+      std::int64_t least = INT32_MAX, most = INT32_MIN;
+      for (const Site& store : sites_[flow.from]) {
+        for (const Site& load : sites_[flow.to]) {
+          const auto distances = store.access->array == flow.array && store.access->stores
+                                     ? dependence(store, load, depth_ + 1)
+                                     : std::nullopt;
+          if (!distances || !distances->back()) continue;
+          least = std::min(least, *distances->back());
+          most = std::max(most, *distances->back());
+        }
+      }
+      if (most <= least) continue;
+      return fmt::format(
+          " A dependence forbids simply merging the bodies: {} reads {} from {} iterations of {}, so it must "
+          "run behind, and threads must repeat the edges of their chunks.",
+          label(flow.to), subject_.array_name(flow.array), most - least + 1, label(flow.from));
+    }
+    return {};
+  }
+
+  [[nodiscard]] Proposal described(const Group& group, std::string reason) const {
+    Proposal proposal = subject_.proposal(ChangeKind::fusion, loop_of(group.front().step), depth_);
+    const std::string first = label(group.front().step), last = label(group.back().step);
+    std::vector<std::string> labels;
+    for (const Member& member : group) labels.push_back(label(member.step));
+    labels.pop_back();
+    const std::string members = group.size() > 4
+                                    ? fmt::format("the {} nests from {} to {}", group.size(), first, last)
+                                    : fmt::format("{} and {}", joined(labels, ", "), last);
+    proposal.action =
+        fmt::format("Fuse {} into one {}loop.", members, is_single(group.front().step) ? "" : "outer ");
+    proposal.reason = std::move(reason);
+    return proposal;
+  }
+
+  const AdviceSubject& subject_;
+  std::vector<const Loop*> around_;
+  const std::vector<Statement>& body_;
+  int depth_;
+  std::vector<std::vector<ArrayUse>> uses_;  // By step.
+  StepGraph graph_;
+  std::vector<std::vector<Site>> sites_;  // By step.
+};
+
+void propose_within(const AdviceSubject& subject, const std::vector<const Loop*>& around,
+                    Findings& findings) {
+  const auto& body = around.empty() ? subject.program().body : around.back()->body;
+  if (std::ranges::count_if(body, std::holds_alternative<Loop, Access, Loop>) > 1)
+    Sequence(subject, around).propose(findings);
+  for (const Statement& statement : body) {
+    const auto* loop = std::get_if<Loop>(&statement);
+    if (loop == nullptr) continue;
+    auto inside = around;
+    inside.push_back(loop);
+    propose_within(subject, inside, findings);
+  }
+}
+
+}  // namespace
+
+void propose_fusion(const AdviceSubject& subject, Findings& findings) {
+  if (!subject.baseline.study.assembly()) propose_within(subject, {}, findings);
+}
+
+}  // namespace cyclecast

@@ -1,0 +1,123 @@
+// Loop interchange: run innermost the loop along which most accesses are contiguous.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/advice/band.hpp"
+#include "engine/advice/dependence.hpp"
+#include "engine/advice/ideal_loop.hpp"
+#include "engine/advice/proposals.hpp"
+#include "engine/support/text.hpp"
+
+namespace cyclecast {
+namespace {
+
+bool skips_elements(const Access& access, int depth) {
+  return std::abs(access.strides[depth]) > access.bytes;
+}
+
+int strided_accesses(const Band& band, int depth) {
+  return std::ranges::count_if(band.sites,
+                               [&](const Site& site) { return skips_elements(*site.access, depth); });
+}
+
+// What stood between the loops and moves with the outer one now runs in the innermost: a sum that was kept in
+// a register is read and written there.
+Loop with_outermost_inside(const Band& band) {
+  Loop nest{band.alone.trips, band.alone.share};
+  for (const Site& site : band.sites) {
+    Access access = *site.access;
+    auto* const first = access.strides.begin() + band.depth;
+    std::rotate(first, first + 1, access.strides.begin() + band.nest.size());
+    if (access.scatter && access.scatter->depth >= band.depth)
+      access.scatter->depth = std::ssize(band.nest) - 1;
+    const auto add = [&](bool stores) {
+      const bool known = std::ranges::any_of(nest.body, [&](const Statement& statement) {
+        const Access& other = std::get<Access>(statement);
+        return other.array == access.array && other.offset == access.offset &&
+               other.strides == access.strides && other.stores == stores;
+      });
+      access.stores = stores;
+      if (!known) nest.body.emplace_back(access);
+    };
+    if (site.access->stores && site.depth() < band.nest.size()) add(false);
+    add(site.access->stores);
+  }
+  for (int depth = std::ssize(band.nest) - 1; depth > band.depth; --depth) {
+    const Loop& shell = *band.nest[depth];
+    nest = {shell.trips,
+            shell.share,
+            shell.parallel || (depth == band.depth + 1 && band.alone.parallel),
+            {std::move(nest)}};
+  }
+  return nest;
+}
+
+// The new innermost loop is vector code unless it calls, gathers, skips elements or carries a dependence.
+void change_work(const AdviceSubject& subject, const Band& band, const Loop& nest, LoopWork& work) {
+  const PlannedLoop& planned = subject.plan.loops[band.loop];
+  const auto trips = usual_trips(band.nest);
+  work.start_up *= 1.0 * trips.back() / trips[band.depth];
+  work.row = {1.0 * trips[band.depth]};
+  if (band.alone.parallel) work.parallel_trips = trips[band.depth + 1];
+  const std::vector<Statement> statements{nest};
+  const auto sites = sites_in(statements, {band.nest.begin(), band.nest.begin() + band.depth});
+  const int innermost = std::ssize(band.nest) - 1;
+  OperationMix mix = mix_of(planned, true);
+  mix.loads = mix.stores = 0;
+  for (const Site& site : sites) {
+    if (site.access->scatter || skips_elements(*site.access, innermost)) return;
+    if (site.access->strides[innermost] != 0) ++(site.access->stores ? mix.stores : mix.loads);
+  }
+  if (calls_functions(planned) || array_carried_by(sites, innermost)) return;
+  // The rest of strided code is mostly the arithmetic of its addresses, and packing.
+  if (subject.plan.loops[band.loop].steady->code->loops[planned.steady->loop].blocks.size() == 1)
+    mix.others = 0;
+  vectorise(work, mix, subject.baseline.machine);
+  work.split_loads = work.split_stores = 0;
+}
+
+Proposal described(const AdviceSubject& subject, const Band& band) {
+  std::vector<std::string> arrays;
+  for (const Site& site : band.sites) {
+    if (skips_elements(*site.access, band.nest.size() - 1) && !skips_elements(*site.access, band.depth)) {
+      add_once(arrays, subject.array_name(site.access->array));
+    }
+  }
+  Proposal proposal = subject.proposal(ChangeKind::interchange, band.loop, band.depth);
+  proposal.action = fmt::format("Move the loop on line {} inside the loop on line {}.",
+                                proposal.position.line, subject.plan.loops[band.loop].position.line);
+  proposal.reason = band.forbidding
+                        ? fmt::format("That may change the order in which {} is written and read.",
+                                      subject.array_name(*band.forbidding))
+                        : fmt::format(
+                              "The innermost loop then walks through {} element by element, and uses each "
+                              "cache line whole.",
+                              joined(arrays, " and "));
+  return proposal;
+}
+
+}  // namespace
+
+void propose_interchange(const AdviceSubject& subject, const Spot& spot, Findings& findings) {
+  for (int levels = 2; levels <= max_band_levels; ++levels) {
+    const auto bands = bands_round(subject, spot, levels);
+    if (bands.empty() || !subject.plan.loops[spot.front()].steady) return;
+    const Band& any = bands.front();
+    if (strided_accesses(any, any.depth) >= strided_accesses(any, any.nest.size() - 1)) continue;
+    Plan changed = subject.plan;
+    for (const Band& band : bands) {
+      Loop nest = with_outermost_inside(band);
+      change_work(subject, band, nest, changed.loops[band.loop].work);
+      band.replace(changed, std::move(nest));
+    }
+    const ChangeTrial trial = subject.trial(changed, spot);
+    if (!trial.worthwhile) continue;
+    const auto blocked =
+        std::ranges::find_if(bands, [](const Band& band) { return band.forbidding.has_value(); });
+    if (blocked != bands.end()) return findings.obstacles.push_back(described(subject, *blocked));
+    return findings.add(described(subject, any), trial);
+  }
+}
+
+}  // namespace cyclecast

@@ -1,0 +1,80 @@
+#include "engine/advice/sites.hpp"
+
+#include <algorithm>
+
+#include "engine/cache/traffic.hpp"
+
+namespace cyclecast {
+
+std::vector<Site> sites_in(std::span<const Statement> statements, const std::vector<const Loop*>& around) {
+  std::vector<Site> sites;
+  for (const Statement& statement : statements) {
+    if (const auto* access = std::get_if<Access>(&statement)) {
+      sites.push_back({access, around});
+      continue;
+    }
+    auto inside = around;
+    inside.push_back(&std::get<Loop>(statement));
+    std::ranges::move(sites_in(inside.back()->body, inside), std::back_inserter(sites));
+  }
+  return sites;
+}
+
+std::vector<const Loop*> nest_of(std::span<const Site> sites, int account) {
+  for (const Site& site : sites) {
+    if (site.access->account != account || site.loops.empty()) continue;
+    if (std::ranges::none_of(site.loops.back()->body, std::holds_alternative<Loop, Access, Loop>))
+      return site.loops;
+  }
+  return {};
+}
+
+std::vector<std::int64_t> usual_trips(std::span<const Loop* const> loops) {
+  std::vector<std::int64_t> trips, middle;
+  for (const Loop* loop : loops) {
+    trips.push_back(std::max<std::int64_t>(1, loop->trips.at(middle)));
+    middle.push_back(trips.back() / 2);
+  }
+  return trips;
+}
+
+void change_accesses(std::vector<Statement>& body, const std::function<void(Access&)>& change) {
+  for (Statement& statement : body) {
+    if (auto* loop = std::get_if<Loop>(&statement)) {
+      change_accesses(loop->body, change);
+    } else {
+      change(std::get<Access>(statement));
+    }
+  }
+}
+
+void remove_accesses(std::vector<Statement>& body, const std::function<bool(const Access&)>& unwanted) {
+  for (Statement& statement : body) {
+    if (auto* loop = std::get_if<Loop>(&statement)) remove_accesses(loop->body, unwanted);
+  }
+  std::erase_if(body, [&](const Statement& statement) {
+    const auto* loop = std::get_if<Loop>(&statement);
+    return loop != nullptr ? loop->body.empty() : unwanted(std::get<Access>(statement));
+  });
+}
+
+// They are the misses of a first run in a cache that holds everything, with loads and stores kept apart.
+std::vector<ArrayUse> array_uses(std::span<const Statement> statements, int arrays, Bytes line) {
+  Program apart{{statements.begin(), statements.end()}, 2 * arrays, 2 * arrays};
+  std::vector<std::optional<bool>> written_first(arrays);
+  change_accesses(apart.body, [&](Access& access) {
+    if (!written_first[access.array]) written_first[access.array] = access.stores && access.share >= 1;
+    access.account = access.array = (2 * access.array) + (access.stores ? 1 : 0);
+    access.stores = access.non_temporal = false;
+  });
+  const auto traffic = analytic_traffic(apart, {line, {{.capacity = Bytes{1e30}}}}, Start::cold);
+  std::vector<ArrayUse> uses(arrays);
+  for (int array = 0; array < arrays; ++array) {
+    uses[array] = {traffic[2 * array][0].in(), traffic[(2 * array) + 1][0].in()};
+    // A border that is set first does not spare the reading of the rest.
+    if (written_first[array] == true && uses[array].written > uses[array].read / 2) uses[array].read = {};
+  }
+  return uses;
+}
+
+}  // namespace cyclecast

@@ -1,0 +1,52 @@
+// Variants of a code on several machines, each on one core and on a team.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/predict/exhibit.hpp"
+#include "engine/predict/options.hpp"
+
+namespace cyclecast {
+
+struct Variant {
+  std::string name;
+  Request request;
+};
+
+struct ComparedRun {
+  int cores = 1;
+  std::optional<Seconds> seconds;  // Withheld if a loop is not modelled.
+  std::optional<double> updates_per_second;
+  // On a team of the same kind: over the first variant on the first machine, and on this machine.
+  std::optional<double> speed_up, speed_up_here;
+  std::string bottleneck, bound;  // Those behind the largest share of the time.
+};
+
+struct ComparedCase {
+  std::string variant, machine;
+  std::string failure;  // Why it has no times.
+  ComparedRun one_core, team;
+  std::optional<double> scaling;  // The team's speed-up over one core.
+  // For assembly without sizes, `seconds` are those of one iteration of each loop.
+  bool per_iteration = false;
+  std::vector<std::string> size_names;  // Those that -p may give it.
+  std::optional<Exhibit> exhibit;       // On one core.
+};
+
+struct Comparison {
+  std::size_t variants = 0, machines = 0;
+  std::vector<ComparedCase> cases;   // By machine, then by variant.
+  std::vector<std::string> verdict;  // Sentences.
+  std::vector<std::string> assumptions;
+
+  [[nodiscard]] bool complete() const;
+};
+
+// The team is the whole machine, unless `team_cores` is given. A size goes to the variants that have it. A
+// variant that fails on only some machines gets a failure there; else this throws InputError.
+[[nodiscard]] Comparison compare(const std::vector<Variant>& variants, const std::vector<Machine>& machines,
+                                 Scenario scenario, std::optional<int> team_cores);
+
+}  // namespace cyclecast

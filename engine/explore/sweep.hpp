@@ -1,0 +1,99 @@
+// One input, predicted at every combination of the values of some axes.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/explore/sweep_axis.hpp"
+#include "engine/predict/exhibit.hpp"
+#include "engine/predict/study.hpp"
+
+namespace cyclecast {
+
+// Rows, one per point and loop, that a sweep may hold.
+constexpr std::size_t most_sweep_rows = 1'000'000;
+
+// What is predicted at one point.
+struct SweepCase {
+  const Study* study = nullptr;
+  std::shared_ptr<const Machine> machine;
+  Scenario scenario;
+};
+
+// Its methods may run on several threads at once. All throw InputError.
+class SweepSpace {
+ public:
+  // Compiles the input, once for each target that the axes lead to.
+  SweepSpace(const Request& request, Machine machine, Scenario scenario, std::vector<SweepAxis> axes);
+
+  [[nodiscard]] const std::vector<SweepAxis>& axes() const { return axes_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  // By axis. The first axis moves fastest.
+  [[nodiscard]] std::vector<double> values_of(std::size_t point) const;
+  [[nodiscard]] SweepCase at(const std::vector<double>& values) const;
+  [[nodiscard]] std::string text(const std::vector<double>& values) const;  // "n=100 cores=2"
+
+ private:
+  [[nodiscard]] std::shared_ptr<const Machine> machine_at(const std::vector<double>& values) const;
+  [[nodiscard]] Scenario scenario_at(const std::vector<double>& values) const;
+
+  std::shared_ptr<const Machine> machine_;
+  Scenario scenario_;
+  std::vector<SweepAxis> axes_;
+  std::size_t size_ = 1;
+  std::vector<std::pair<Target, Study>> studies_;
+};
+
+struct SweptLoop {
+  std::string unsupported;
+  CyclesPerCl cycles;
+  Seconds seconds;
+  FlopsPerSecond flop_rate;
+  std::string bottleneck;
+  std::vector<BytesPerIteration> traffic;  // By link, in plus out.
+};
+
+struct SweptKernel {
+  bool complete = true;
+  CyclesPerCl cycles;
+  Seconds seconds;
+  KernelRates rates;
+  std::string bound;
+  // A sweep leaves these to whoever runs the kernel.
+  std::optional<Measured> measured_cycles, measured_seconds, measured_flops;
+};
+
+struct SweepPoint {
+  std::vector<double> values;  // By axis.
+  std::optional<Seconds> seconds;
+  std::vector<SweptLoop> loops;  // Both by the first prediction's.
+  std::vector<SweptKernel> kernels;
+};
+
+// A value of the axis at which a reuse starts or stops to fit a cache.
+struct CacheBreak {
+  double value = 0;
+  std::string cache;
+  bool whole_data = false;  // It is the reuse between calls, not a layer condition.
+};
+
+struct Sweep {
+  std::vector<SweepAxis> axes;
+  Exhibit first;  // At the first point: it names the input, the machine, the loops and the kernels.
+  std::vector<SweepPoint> points;
+  std::vector<CacheBreak> breaks;     // By growing value; filled from find_breaks().
+  std::vector<std::string> failures;  // Why figures are missing.
+  std::vector<std::string> assumptions, warnings;
+
+  [[nodiscard]] bool has_measurements() const;
+};
+
+// Uses all cores.
+[[nodiscard]] Sweep run_sweep(const SweepSpace& space);
+
+// Found by bisection, however few the points are. Empty unless there is just one axis, of numbers.
+[[nodiscard]] std::vector<CacheBreak> find_breaks(const SweepSpace& space);
+
+}  // namespace cyclecast

@@ -1,0 +1,324 @@
+#include "engine/frontend/source/extraction.hpp"
+
+#include <fmt/core.h>
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+
+#include <algorithm>
+
+#include "engine/frontend/source/addresses.hpp"
+#include "engine/frontend/source/arithmetic.hpp"
+#include "engine/frontend/source/flatten.hpp"
+#include "engine/frontend/source/guards.hpp"
+#include "engine/frontend/source/ir.hpp"
+#include "engine/frontend/source/loop_extent.hpp"
+#include "engine/program/polynomial.hpp"
+#include "engine/support/error.hpp"
+#include "engine/support/text.hpp"
+
+namespace cyclecast {
+namespace {
+
+constexpr int deepest_nest = 10;
+constexpr std::size_t most_accesses = 5000;
+constexpr std::int64_t largest_object_copy = 256;  // Longer copies are loops of their own.
+
+// flang's library works on whole arrays in these.
+bool is_array_intrinsic(llvm::StringRef name) {
+  return name.consume_front("_FortranA") &&
+         llvm::any_of(
+             std::initializer_list<const char*>{"Assign", "Matmul", "DotProduct", "Sum", "Product", "Maxval",
+                                                "Minval", "Maxloc", "Minloc", "Transpose", "Spread", "Cshift",
+                                                "Eoshift", "Pack", "Unpack", "Reshape", "Norm2", "Count"},
+             [&](const char* prefix) { return name.starts_with(prefix); });
+}
+
+bool takes_no_time(llvm::StringRef name) {
+  return name.starts_with("omp_") || name.starts_with("_Zn") || name.starts_with("_Zd") || name == "free" ||
+         name.ends_with("alloc") || name == "posix_memalign";
+}
+
+class Extractor {
+ public:
+  Extractor(llvm::Function& function, llvm::LoopInfo& loops, llvm::DominatorTree& dominators,
+            llvm::ScalarEvolution& evolution,
+            const std::function<bool(const llvm::DILocation*)>& listed_elsewhere)
+      : function_(function),
+        loops_(loops),
+        listed_elsewhere_(listed_elsewhere),
+        places_(function),
+        symbols_(kernel_, places_),
+        translator_(loops, dominators, evolution, places_, symbols_),
+        addresses_(translator_, symbols_, numbers_),
+        guards_(kernel_, translator_, addresses_, loops) {}
+
+  Kernel run() {
+    for (auto& argument : function_.args()) {
+      const ValueType type = type_of(argument.getType());
+      kernel_.parameters.push_back(
+          argument.hasByValAttr()
+              ? ValueType{ValueType::Kind::other, type_of(argument.getParamByValType()).bytes}
+              : type);
+      (void)symbols_.value_in({&argument, {}}, type);
+    }
+    kernel_.result = type_of(function_.getReturnType());
+    visit_within(nullptr, llvm::ReversePostOrderTraversal<llvm::Function*>(&function_));
+    if (!outside_calls_.empty() && !kernel_.loops.empty()) {
+      kernel_.assumptions.push_back("time spent outside the innermost loops in " +
+                                    joined(outside_calls_, ", ") + " is left out");
+    }
+    symbols_.settle_sizes();
+    return std::move(kernel_);
+  }
+
+ private:
+  [[nodiscard]] ValueType type_of(llvm::Type* type) const {
+    return value_type(type, function_.getDataLayout());
+  }
+
+  [[nodiscard]] bool is_left_out(const llvm::Loop& loop) const {
+    if (listed_elsewhere_(loop_location(loop))) return true;
+    return !loop.isInnermost() && llvm::all_of(loop, [&](const auto* inner) { return is_left_out(*inner); });
+  }
+
+  // Reverse post-order alone may put what follows a loop before that loop's body.
+  void visit_within(const llvm::Loop* loop, const llvm::ReversePostOrderTraversal<llvm::Function*>& blocks) {
+    for (auto* block : blocks) {
+      const llvm::Loop* holder = loops_.getLoopFor(block);
+      if (holder == loop) {
+        visit(*block);
+      } else if (holder != nullptr && holder->getHeader() == block && holder->getParentLoop() == loop) {
+        visit_within(holder, blocks);
+      }
+    }
+  }
+
+  void visit(llvm::BasicBlock& block) {
+    const llvm::Loop* loop = loops_.getLoopFor(&block);
+    try {
+      if (loop != nullptr && loop->getHeader() == &block) enter(*loop);
+      if (loop != nullptr && !numbers_.contains(loop)) return;
+      for (auto& instruction : block) visit(instruction, loop);
+    } catch (const std::runtime_error& error) {
+      if (!numbers_.contains(loop)) throw;
+      kernel_.loops[numbers_[loop]].unsupported = error.what();
+    }
+  }
+
+  int add_loop(SourceLoop loop, const llvm::Loop* parent, llvm::BasicBlock* entry) {
+    const int number = static_cast<int>(kernel_.loops.size());
+    loop.order = ++order_;
+    loop.guard = guards_.of(entry);
+    if (parent != nullptr) {
+      loop.parent = numbers_.at(parent);
+      loop.depth = kernel_.loops[loop.parent].depth + 1;
+      kernel_.loops[loop.parent].inner_loops.push_back(number);
+    }
+    kernel_.loops.push_back(std::move(loop));
+    return number;
+  }
+
+  [[nodiscard]] bool never_runs(llvm::BasicBlock* block) {
+    return normalised(translator_.reach(block)).constant() == 0;
+  }
+
+  void enter(const llvm::Loop& loop) {
+    const llvm::Loop* parent = loop.getParentLoop();
+    llvm::BasicBlock* entry = loop.getLoopPredecessor();
+    if ((parent != nullptr && !numbers_.contains(parent)) || is_left_out(loop)) return;
+    if (entry == nullptr) throw Unsupported("a computed goto enters one of its loops");
+    if (never_runs(entry)) return;
+    const int number = numbers_[&loop] = add_loop(located(loop), parent, entry);
+    redundancy_.try_emplace(&loop, translator_, loop);
+    if (kernel_.loops[number].depth >= deepest_nest) {
+      numbers_.erase(&loop);
+      kernel_.loops[number].unsupported =
+          fmt::format("loops are nested deeper than the limit of {}", deepest_nest);
+      return;
+    }
+    const LoopCount count = translator_.count(&loop);
+    if (count.back_edges)
+      kernel_.loops[number].trips = addresses_.finished(*count.back_edges + (count.tests_last ? 1 : 0));
+    kernel_.loops[number].exits_early = count.exits_early;
+  }
+
+  void visit(llvm::Instruction& instruction, const llvm::Loop* loop) {
+    if (piece_of(&instruction) || (llvm::isa<llvm::LoadInst>(instruction) && places_.holding(&instruction))) {
+      (void)translator_.value(&instruction, loop);  // Enters the input.
+      return;
+    }
+    if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction); call != nullptr && visit_call(*call, loop))
+      return;
+    if (loop == nullptr) return;
+    const int number = numbers_.at(loop);
+    if (llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction)) {
+      add_access(number, instruction, pointer, type_of(llvm::getLoadStoreType(&instruction)),
+                 llvm::isa<llvm::StoreInst>(instruction));
+    } else if (auto* atomic = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction)) {
+      add_access(number, instruction, atomic->getPointerOperand(), type_of(atomic->getType()), true);
+    } else if (!llvm::isa<llvm::CallInst>(instruction) && operations_of(instruction).total() == 0) {
+      return;
+    }
+    const Operations operations = operations_of(instruction);
+    const int guard = guards_.of(instruction.getParent());
+    kernel_.loops[number].steps.push_back(
+        {chain_of(instruction.getDebugLoc().get()), guard, operations,
+         operations.total() > 0 && redundancy_.at(loop).is_essential(instruction)});
+  }
+
+  // True if nothing more is to be recorded for it.
+  bool visit_call(llvm::CallInst& call, const llvm::Loop* loop) {
+    if (call.isInlineAsm()) return true;
+    if (auto* copy = llvm::dyn_cast<llvm::MemIntrinsic>(&call)) {
+      visit_copy(*copy, loop);
+      return true;
+    }
+    const auto name = call.getCalledOperand()->getName();
+    if (const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&call)) {
+      if (loop != nullptr && !call.doesNotAccessMemory() &&
+          (name.starts_with("llvm.masked") || call.getCalledFunction()->isTargetIntrinsic())) {
+        throw Unsupported(fmt::format(
+            "it reaches memory through the intrinsic {}; write that access in plain code", name.str()));
+      }
+      return !intrinsic->getType()->isFPOrFPVectorTy();
+    }
+    if (listed_elsewhere_(call.getDebugLoc().get()) || takes_no_time(name) || never_runs(call.getParent()))
+      return loop == nullptr;
+    const std::string readable =
+        name.empty() ? "a function pointer" : llvm::StringRef(llvm::demangle(name)).split('(').first.str();
+    if (is_array_intrinsic(name)) {
+      SourceLoop hidden = located(call);
+      hidden.unsupported = "this array statement runs inside the Fortran library (" + readable +
+                           "); write it with sections, as in a(:,:) = b, or as loops";
+      add_loop(std::move(hidden), loop, call.getParent());
+      return true;
+    }
+    if (operations_of(call).total() > 0) return false;
+    if (loop == nullptr) {
+      if (!call.getType()->isFloatingPointTy()) add_once(outside_calls_, readable);
+    } else {
+      add_once(kernel_.loops[numbers_.at(loop)].calls, readable);
+    }
+    return false;
+  }
+
+  void visit_copy(llvm::MemIntrinsic& copy, const llvm::Loop* loop) {
+    constexpr ValueType word{ValueType::Kind::integer, 8};
+    auto* transfer = llvm::dyn_cast<llvm::MemTransferInst>(&copy);
+    const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(copy.getLength());
+    const bool is_small = constant != nullptr && constant->getSExtValue() <= largest_object_copy;
+    if (is_small && loop == nullptr) return;
+    if (listed_elsewhere_(copy.getDebugLoc().get()) || never_runs(copy.getParent())) return;
+    int number = loop == nullptr ? -1 : numbers_.at(loop);
+    ValueType type = word;
+    Expression along;
+    if (is_small) {
+      type.bytes = static_cast<int>(constant->getSExtValue());
+    } else {
+      SourceLoop inner = located(copy);
+      inner.library_call = transfer != nullptr ? "memcpy" : "memset";
+      const Expression words =
+          normalised((translator_.value(copy.getLength(), loop) + word.bytes - 1) / word.bytes);
+      if (!depends_on_data(words)) inner.trips = addresses_.finished(words);
+      number = add_loop(std::move(inner), loop, copy.getParent());
+      along = Expression::counter(kernel_.loops[number].depth) * word.bytes;
+    }
+    // Temporary descriptors and objects live in registers in the real code.
+    const auto add = [&](llvm::Value* pointer, bool stores) {
+      if (!is_small || !places_.at(pointer)) add_access(number, copy, pointer, type, stores, along);
+    };
+    if (transfer != nullptr) add(transfer->getRawSource(), false);
+    add(copy.getRawDest(), true);
+  }
+
+  void add_access(int number, llvm::Instruction& instruction, llvm::Value* pointer, ValueType type,
+                  bool stores, const Expression& along = 0) {
+    const llvm::Loop* scope = loops_.getLoopFor(instruction.getParent());
+    const bool own_loop = !kernel_.loops[number].library_call.empty();
+    for (auto& [access, when] : addresses_.ways(pointer, scope, kernel_.loops[number].depth + 1, along)) {
+      access.type = type;
+      access.stores = stores;
+      access.non_temporal = instruction.hasMetadata(llvm::LLVMContext::MD_nontemporal) && stores;
+      access.guard = own_loop ? 0 : guards_.of(instruction.getParent(), when);
+      access.order = ++order_;
+      access.position = user_position(instruction.getDebugLoc().get());
+      ValueType& element = kernel_.arrays[access.array].element;
+      if (llvm::getLoadStorePointerOperand(&instruction) != nullptr &&
+          element.kind != ValueType::Kind::real) {
+        element = type_of(llvm::getLoadStoreType(&instruction)->getScalarType());
+      } else if (element.bytes == 0) {
+        element = type;
+      }
+      kernel_.loops[number].accesses.push_back(std::move(access));
+    }
+    if (kernel_.loops[number].accesses.size() > most_accesses) {
+      throw Unsupported(fmt::format("it has more accesses than the limit of {}; split it", most_accesses));
+    }
+  }
+
+  llvm::Function& function_;
+  llvm::LoopInfo& loops_;
+  const std::function<bool(const llvm::DILocation*)>& listed_elsewhere_;
+  Kernel kernel_;
+  Places places_;
+  Symbols symbols_;
+  Translator translator_;
+  std::map<const llvm::Loop*, int> numbers_;
+  Addresses addresses_;
+  Guards guards_;
+  std::map<const llvm::Loop*, Redundancy> redundancy_;
+  std::vector<std::string> outside_calls_;
+  int order_ = 0;
+};
+
+Kernel refused(const llvm::Function& function, const std::string& reason) {
+  const auto* program = function.getSubprogram();
+  Kernel kernel{.guards = {Guard{Route{}}}};
+  kernel.loops.push_back({.position = {std::filesystem::path(program->getFilename().str()).filename(),
+                                       static_cast<int>(program->getLine())},
+                          .unsupported = reason});
+  return kernel;
+}
+
+}  // namespace
+
+Kernel extract_kernel(llvm::Function& function,
+                      const std::function<bool(const llvm::DILocation*)>& listed_elsewhere) {
+  llvm::Function& copy = flattened(function);
+  Kernel kernel;
+  {
+    llvm::DominatorTree dominators(copy);
+    llvm::LoopInfo loops(dominators);
+    llvm::AssumptionCache assumptions(copy);
+    for (auto* loop : std::vector<llvm::Loop*>(loops.begin(), loops.end())) {
+      llvm::simplifyLoop(loop, &dominators, &loops, nullptr, &assumptions, nullptr, false);
+    }
+    const llvm::TargetLibraryInfoImpl library(function.getParent()->getTargetTriple());
+    llvm::TargetLibraryInfo known_functions(library);
+    llvm::ScalarEvolution evolution(copy, known_functions, assumptions, dominators, loops);
+    try {
+      llvm::ReversePostOrderTraversal<const llvm::Function*> blocks(&copy);
+      if (llvm::containsIrreducibleCFG<const llvm::BasicBlock*>(blocks, loops)) {
+        throw Unsupported("a goto jumps into the middle of one of its loops");
+      }
+      kernel = Extractor(copy, loops, dominators, evolution, listed_elsewhere).run();
+    } catch (const std::runtime_error& error) {
+      kernel = refused(function, error.what());
+    }
+  }
+  copy.eraseFromParent();
+  kernel.symbol = function.getName().str();
+  kernel.exported = function.hasExternalLinkage() || function.hasWeakODRLinkage();
+  return kernel;
+}
+
+}  // namespace cyclecast

@@ -1,0 +1,54 @@
+// A kernel in one call: how often each of its loops and branch arms runs.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/predict/options.hpp"
+#include "engine/program/kernel.hpp"
+
+namespace cyclecast {
+
+struct BoundLoop {
+  // The trip counts of the loops round it and its own, in counters. A mean is rounded up, and `share` makes
+  // up for that and for a guard that data decides.
+  std::vector<Expression> nest;
+  double share = 1;
+  double entries = 0, iterations = 0;  // In one call.
+  int host = 0;  // The innermost loop that accounts for this one's own work: the busiest inside it.
+  std::string unsupported;
+  std::vector<std::string> assumptions;
+
+  [[nodiscard]] double mean_trips() const { return entries > 0 ? iterations / entries : 0; }
+};
+
+// Refers to the kernel and the options.
+class BoundKernel {
+ public:
+  // Adds the extents that the accesses imply, and the mean trip counts, to the sizes.
+  BoundKernel(const Kernel& source, SizeValues given_sizes, const DataOptions& options);
+
+  // The share of the loop's iterations in which the guard holds.
+  [[nodiscard]] double share_of(int guard, int loop) const;
+  [[nodiscard]] double probability_of(int branch) const;
+  // The data-dependent branches that decide what runs in the loop's own body.
+  [[nodiscard]] std::vector<int> branches_in(int loop) const;
+  // The loop and those round it, from the inside out.
+  [[nodiscard]] std::vector<int> outwards_from(int loop) const;
+
+  const Kernel& kernel;
+  const DataOptions& data;
+  SizeValues sizes;
+  std::vector<BoundLoop> loops;
+
+ private:
+  [[nodiscard]] double probability_of(const Route& route) const;
+  [[nodiscard]] Expression bind_trips(int index);
+  void bind_loop(int index);
+  void note_branches(int index);
+  void choose_hosts();
+  void imply_extents();
+};
+
+}  // namespace cyclecast

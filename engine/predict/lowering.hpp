@@ -1,0 +1,27 @@
+// Turns a call into the loops and accesses that the cache models see.
+#pragma once
+
+#include "engine/frontend/unit.hpp"
+#include "engine/predict/bound_kernel.hpp"
+#include "engine/predict/plan.hpp"
+#include "engine/predict/size_binder.hpp"
+
+namespace cyclecast {
+
+struct LoweringInput {
+  const std::vector<LoopMatch>& matches;
+  const std::vector<int>& accounts;             // By source loop.
+  const std::vector<int>& arrays;               // By the kernel's array: its number in the program.
+  const std::vector<std::string>& array_names;  // The program's.
+  std::int64_t repeats = 1;
+  bool serial = false;
+};
+
+// Adds to the loops' assumptions, and marks those whose emitted order cannot be followed as unsupported.
+[[nodiscard]] std::vector<Statement> lower(BoundKernel& bound, const LoweringInput& input,
+                                           SizeBinder& binder);
+
+// The nearest affine form of an access, with depth 0 at the kernel's outermost loop.
+[[nodiscard]] Access affine_form(const SourceAccess& access, const BoundKernel& bound, int loop);
+
+}  // namespace cyclecast

@@ -1,0 +1,12 @@
+// Plans the calls of a workload or a source file.
+#pragma once
+
+#include "engine/core/scheduler.hpp"
+#include "engine/predict/study.hpp"
+
+namespace cyclecast {
+
+[[nodiscard]] Plan plan_calls(const Study& study, const Machine& machine, const Scenario& scenario,
+                              Scheduler& scheduler);
+
+}  // namespace cyclecast

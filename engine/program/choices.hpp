@@ -1,0 +1,28 @@
+// Reading, checking and looking up the numbers that a user gives.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "engine/predict/options.hpp"
+#include "engine/support/position.hpp"
+
+namespace cyclecast {
+
+enum class ChoiceKind { branch, mispredict, trips, locality };
+
+// These throw InputError with the cure but without a place.
+[[nodiscard]] double parse_number(std::string_view text);
+[[nodiscard]] double parse_size_value(std::string_view text);  // Also "true", "2^20" and "1<<20".
+[[nodiscard]] Cycles parse_price(std::string_view text);
+[[nodiscard]] double checked_choice(ChoiceKind kind, const std::string& key, double value);
+
+[[nodiscard]] bool names_position(const std::string& key, const Position& position);
+[[nodiscard]] std::optional<double> choice_at(const Choices& choices, const Position& position);
+[[nodiscard]] std::optional<double> choice_for(const Choices& choices, const std::string& array);
+
+// `preferred`, and from `fallback` what that leaves open.
+[[nodiscard]] DataOptions merged(DataOptions preferred, const DataOptions& fallback);
+
+}  // namespace cyclecast
