@@ -23,7 +23,7 @@ auto with_public_errors(const Action& action) {
   }
 }
 
-Scenario scenario_for(const Conditions& conditions) {
+Conditions scenario_for(const Conditions& conditions) {
   for (const auto& [name, value] : conditions.sizes) {
     if (!std::isfinite(value)) throw InputError("the size '" + name + "' is not finite; give a number");
   }
@@ -57,8 +57,8 @@ class Predictor::State {
       : machine_(load_machine(input.machine, input.overrides)),
         study_({input.file, input.function, {input.compiler, input.flags}}, machine_.target) {}
 
-  Prediction predict(const Scenario& scenario) {
-    return (study_.is_specialised_against(scenario) ? general() : study_).predict(machine_, scenario);
+  Prediction predict(const Conditions& conditions) {
+    return (study_.is_specialised_against(conditions) ? general() : study_).predict(machine_, conditions);
   }
 
  private:

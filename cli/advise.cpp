@@ -20,9 +20,9 @@ struct AdviseOptions : PredictionOptions {
 ExitStatus run_advise(const AdviseOptions& options, const std::vector<std::string>& compiler_flags) {
   options.views.check();
   const Machine machine = load_machine(options.machine, options.overrides);
-  const Scenario scenario = options.scenario();
-  const Study study = Study::for_scenario(options.request(compiler_flags), machine.target, scenario);
-  const Advice advice = advise(study, machine, scenario);
+  const Conditions conditions = options.conditions();
+  const Study study = Study::for_scenario(options.request(compiler_flags), machine.target, conditions);
+  const Advice advice = advise(study, machine, conditions);
   if (options.json) {
     write_advice_json(std::cout, advice);
   } else {

@@ -73,7 +73,7 @@ ExitStatus run_compare(const CompareOptions& options, const std::vector<std::str
   }
   shorten_names(variants);
   const Comparison comparison =
-      compare(variants, machines_of(options), options.prediction.scenario(), options.prediction.cores);
+      compare(variants, machines_of(options), options.prediction.conditions(), options.prediction.cores);
   if (options.csv) {
     write_comparison_csv(std::cout, comparison);
   } else if (options.prediction.json) {

@@ -55,18 +55,18 @@ Machine quickly_calibrated(const std::vector<std::string>& overrides) {
 ExitStatus run_measure(const MeasureOptions& options, const std::vector<std::string>& compiler_flags) {
   options.views.check();
   const MeasuringOptions measuring = measuring_options(options);
-  const Scenario scenario = options.scenario();
+  const Conditions conditions = options.conditions();
   Request request = options.request(compiler_flags);
   request.callable = true;
   // A fault in the input shows before the seconds of calibrating, not after.
   Machine machine =
       options.machine.empty() ? uncalibrated_host() : load_machine(options.machine, options.overrides);
-  const Study study = Study::for_scenario(request, machine.target, scenario);
+  const Study study = Study::for_scenario(request, machine.target, conditions);
   if (options.machine.empty()) {
-    static_cast<void>(study.plan(machine, scenario));
+    static_cast<void>(study.plan(machine, conditions));
     machine = quickly_calibrated(options.overrides);
   }
-  const Trial trial{&study, &machine, scenario};
+  const Trial trial{&study, &machine, conditions};
   const Measurement measurement = measure({&trial, 1}, measuring, ProgressBar().callback()).front();
   if (options.json) {
     write_measurement_json(std::cout, measurement);

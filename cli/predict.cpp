@@ -21,15 +21,15 @@ struct PredictOptions : PredictionOptions {
 ExitStatus run_predict(const PredictOptions& options, const std::vector<std::string>& compiler_flags) {
   options.views.check();
   const Machine machine = load_machine(options.machine, options.overrides);
-  const Scenario scenario = options.scenario();
-  const Study study = Study::for_scenario(options.request(compiler_flags), machine.target, scenario);
-  const Prediction prediction = study.predict(machine, scenario);
+  const Conditions conditions = options.conditions();
+  const Study study = Study::for_scenario(options.request(compiler_flags), machine.target, conditions);
+  const Prediction prediction = study.predict(machine, conditions);
   if (options.json) {
     write_prediction_json(std::cout, prediction);
   } else {
     write_prediction_text(std::cout, prediction, output_style(), options.details);
   }
-  const auto exhibit = [&] { return exhibit_of(prediction, study, machine, scenario.team); };
+  const auto exhibit = [&] { return exhibit_of(prediction, study, machine, conditions.team); };
   options.views.write([&](const std::string& kind) { return prediction_chart(exhibit(), kind); },
                       [&] { return prediction_page(exhibit()); });
   return prediction.complete() ? done : incomplete;

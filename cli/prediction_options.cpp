@@ -83,8 +83,8 @@ Request PredictionOptions::request(const std::vector<std::string>& compiler_flag
   return {input, function, {compiler, compiler_flags, compile_commands}};
 }
 
-Scenario PredictionOptions::scenario() const {
-  Scenario result;
+Conditions PredictionOptions::conditions() const {
+  Conditions result;
   for_each_pair("-p", sizes, "NAME=VALUE", [&](const std::string& name, const std::string& value) {
     result.sizes[name] = parse_size_value(value);
   });

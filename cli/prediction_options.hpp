@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "engine/predict/options.hpp"
+#include "engine/predict/conditions.hpp"
 
 namespace cyclecast::cli {
 
@@ -18,7 +18,7 @@ struct PredictionOptions {
   [[nodiscard]] std::vector<Option> all(bool machine_required = true);
 
   [[nodiscard]] Request request(const std::vector<std::string>& compiler_flags) const;
-  [[nodiscard]] Scenario scenario() const;
+  [[nodiscard]] Conditions conditions() const;
 };
 
 }  // namespace cyclecast::cli

@@ -83,7 +83,7 @@ SweepSpace space_of(const SweepOptions& options, const std::vector<std::string>&
   }
   Request request = fixed.request(compiler_flags);
   request.callable = options.measure;
-  return {request, std::move(machine), fixed.scenario(), std::move(axes)};
+  return {request, std::move(machine), fixed.conditions(), std::move(axes)};
 }
 
 plot::Chart chart_of(const Sweep& sweep, const std::string& kind, bool was_named) {

@@ -72,8 +72,8 @@ std::string_view name_of(ChangeKind kind) {
   return names[static_cast<int>(kind)];
 }
 
-Advice advise(const Study& study, const Machine& machine, const Scenario& scenario) {
-  const Baseline baseline(study, machine, scenario);
+Advice advise(const Study& study, const Machine& machine, const Conditions& conditions) {
+  const Baseline baseline(study, machine, conditions);
   Advice advice{.prediction = baseline.predictions.one_core,
                 .team = baseline.predictions.team.cores,
                 .seconds = baseline.seconds};

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/predict/options.hpp"
+#include "engine/predict/conditions.hpp"
 #include "engine/predict/prediction.hpp"
 
 namespace cyclecast {
@@ -17,7 +17,7 @@ class Study;
 // A change must make something this much faster to be advised.
 constexpr double worthwhile_gain = 1.05;
 
-// A figure for one core, and for the team: the full machine, unless the scenario asks for several cores.
+// A figure for one core, and for the team: the full machine, unless the conditions asks for several cores.
 template <class Figure>
 struct ByTeam {
   Figure one_core{}, team{};
@@ -113,6 +113,6 @@ struct Advice {
   std::vector<std::string> assumptions;
 };
 
-[[nodiscard]] Advice advise(const Study& study, const Machine& machine, const Scenario& scenario);
+[[nodiscard]] Advice advise(const Study& study, const Machine& machine, const Conditions& conditions);
 
 }  // namespace cyclecast

@@ -15,8 +15,8 @@ namespace {
 // A team that is this much slower is as good.
 constexpr double negligible_loss = 1.03;
 
-Seconds seconds_on(const Baseline& baseline, const Machine& machine, const Scenario& scenario) {
-  return seconds_of(evaluate(baseline.plan, machine, scenario, Detail::times));
+Seconds seconds_on(const Baseline& baseline, const Machine& machine, const Conditions& conditions) {
+  return seconds_of(evaluate(baseline.plan, machine, conditions, Detail::times));
 }
 
 template <class Rate>
@@ -60,11 +60,11 @@ Bytes memory_traffic(const std::vector<Traffic>& loops) {
 void add_restoring_cache(Balance& balance, const Baseline& baseline) {
   constexpr double step = 1.19, largest_growth = 1e9;
   const Machine& machine = baseline.machine;
-  Scenario scenario = baseline.scenarios.team;
-  scenario.cache_model = CacheModel::analytic;
-  const PlanTraffic traffic(baseline.plan, machine, scenario);
+  Conditions conditions = baseline.conditions.team;
+  conditions.cache_model = CacheModel::analytic;
+  const PlanTraffic traffic(baseline.plan, machine, conditions);
   const Bytes today = memory_traffic(traffic.as_asked());
-  Hierarchy hierarchy = hierarchy_of(machine, scenario.team);
+  Hierarchy hierarchy = hierarchy_of(machine, conditions.team);
   const auto traffic_at = [&](double growth) {
     hierarchy.caches.back().capacity = machine.caches.back().size * machine.caches.back().usable * growth;
     return memory_traffic(traffic.on(hierarchy));
@@ -85,7 +85,7 @@ void add_restoring_cache(Balance& balance, const Baseline& baseline) {
 }
 
 void propose_first_touch(const Baseline& baseline, Advice& advice) {
-  Scenario other = baseline.scenarios.team;
+  Conditions other = baseline.conditions.team;
   const bool serial = other.team.first_touch == FirstTouch::serial;
   other.team.first_touch = serial ? FirstTouch::parallel : FirstTouch::serial;
   const double ratio = baseline.seconds.team / seconds_on(baseline, baseline.machine, other);
@@ -106,8 +106,8 @@ void propose_first_touch(const Baseline& baseline, Advice& advice) {
 }
 
 void propose_fewer_cores(const Baseline& baseline, Advice& advice) {
-  const int team = baseline.scenarios.team.team.cores;
-  Scenario fewer = baseline.scenarios.team;
+  const int team = baseline.conditions.team.team.cores;
+  Conditions fewer = baseline.conditions.team;
   fewer.cache_model = CacheModel::analytic;
   const Seconds all = seconds_on(baseline, baseline.machine, fewer);
   const bool has_domains = baseline.machine.topology.domains() > 1;
@@ -147,11 +147,11 @@ std::vector<Upgrade> upgrades_of(const Baseline& baseline) {
   const auto add = [&](std::string resource, const std::function<void(Machine&)>& change) {
     Machine machine = baseline.machine;
     change(machine);
-    Scenario team = baseline.scenarios.team;
+    Conditions team = baseline.conditions.team;
     team.team.cores *= machine.topology.cores() / baseline.machine.topology.cores();
     upgrades.push_back(
         {std::move(resource),
-         {baseline.seconds.one_core / seconds_on(baseline, machine, baseline.scenarios.one_core),
+         {baseline.seconds.one_core / seconds_on(baseline, machine, baseline.conditions.one_core),
           baseline.seconds.team / seconds_on(baseline, machine, team)}});
   };
   add("clock", double_clock);
@@ -170,7 +170,7 @@ std::vector<Upgrade> upgrades_of(const Baseline& baseline) {
 Balance balance_of(const Baseline& baseline) {
   const auto& loops = baseline.predictions.team.loops;
   const int element_bytes = std::ranges::max_element(loops, {}, &LoopPrediction::seconds)->work.element_bytes;
-  const Ceilings roofs = ceilings(baseline.machine, baseline.scenarios.team.team, element_bytes);
+  const Ceilings roofs = ceilings(baseline.machine, baseline.conditions.team.team, element_bytes);
   Balance balance{std::ranges::max(roofs.compute, {}, &ComputeCeiling::rate).rate /
                   std::ranges::find(roofs.bandwidth, "MEM", &BandwidthCeiling::name)->rate};
   Flops flops;

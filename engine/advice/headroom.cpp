@@ -48,11 +48,11 @@ Seconds arithmetic_time(const PlannedLoop& loop, const Machine& machine) {
 }
 
 std::pair<double, std::string> distance_of(const LeastWork& least, Seconds time, Bytes footprint,
-                                           const Machine& machine, const Scenario& scenario) {
-  const Team& team = scenario.team;
+                                           const Machine& machine, const Conditions& conditions) {
+  const Team& team = conditions.team;
   const auto room = room_per_core(machine, team);
   const std::size_t level =
-      scenario.cold ? room.size()
+      conditions.cold ? room.size()
                     : std::ranges::count_if(room, [&](Bytes each) { return each * team.cores < footprint; });
   std::pair<Seconds, std::string> bound{least.arithmetic / team.cores, "peak arithmetic"};
   const Bytes loads = least.data.loaded, stores = least.data.written_back;
@@ -132,9 +132,9 @@ std::vector<Headroom> headroom_of(const AdviceSubject& subject) {
     Headroom& row = rows.emplace_back(kernel, subject.plan.loops[least.slowest].position);
     if (baseline.seconds.one_core.value > 0) row.share = least.one_core / baseline.seconds.one_core;
     std::tie(row.distance.one_core, row.bound.one_core) =
-        distance_of(least, least.one_core, footprint, machine, baseline.scenarios.one_core);
+        distance_of(least, least.one_core, footprint, machine, baseline.conditions.one_core);
     std::tie(row.distance.team, row.bound.team) =
-        distance_of(least, least.team, footprint, machine, baseline.scenarios.team);
+        distance_of(least, least.team, footprint, machine, baseline.conditions.team);
     if (least.from_memory.value > 0) row.intensity = least.flops / least.from_memory;
   }
   return rows;
@@ -162,7 +162,7 @@ DataFlow data_flow_of(const AdviceSubject& workload) {
       "Traffic between kernels takes {:.0f}% of the time on one core and {:.0f}% on {}: that much would "
       "go if each array crossed the caches only once in a pass, and temporaries never.",
       100 * flow.between_kernels.one_core, 100 * flow.between_kernels.team,
-      baseline.scenarios.team.team.cores);
+      baseline.conditions.team.team.cores);
   return flow;
 }
 

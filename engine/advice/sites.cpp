@@ -60,7 +60,7 @@ void remove_accesses(std::vector<Statement>& body, const std::function<bool(cons
 
 // They are the misses of a first run in a cache that holds everything, with loads and stores kept apart.
 std::vector<ArrayUse> array_uses(std::span<const Statement> statements, int arrays, Bytes line) {
-  Program apart{{statements.begin(), statements.end()}, 2 * arrays, 2 * arrays};
+  Nests apart{{statements.begin(), statements.end()}, 2 * arrays, 2 * arrays};
   std::vector<std::optional<bool>> written_first(arrays);
   change_accesses(apart.body, [&](Access& access) {
     if (!written_first[access.array]) written_first[access.array] = access.stores && access.share >= 1;

@@ -11,11 +11,11 @@ namespace {
 // A change that does less for a workload is not worth the reading, whatever it does for one kernel.
 constexpr double least_workload_gain = 1.015;
 
-ByTeam<Scenario> scenarios_for(const Machine& machine, const Scenario& scenario) {
-  ByTeam<Scenario> scenarios{scenario, scenario};
-  scenarios.one_core.team.cores = 1;
-  if (scenario.team.cores == 1) scenarios.team.team.cores = machine.topology.cores();
-  return scenarios;
+ByTeam<Conditions> scenarios_for(const Machine& machine, const Conditions& conditions) {
+  ByTeam<Conditions> conditions{conditions, conditions};
+  conditions.one_core.team.cores = 1;
+  if (conditions.team.cores == 1) conditions.team.team.cores = machine.topology.cores();
+  return conditions;
 }
 
 double speed_up(Seconds before, Seconds saved) {
@@ -24,13 +24,13 @@ double speed_up(Seconds before, Seconds saved) {
 
 }  // namespace
 
-Baseline::Baseline(const Study& compiled, const Machine& target, const Scenario& asked)
+Baseline::Baseline(const Study& compiled, const Machine& target, const Conditions& asked)
     : study(compiled),
       machine(target),
-      scenarios(scenarios_for(machine, asked)),
+      conditions(scenarios_for(machine, asked)),
       plan(study.plan(machine, asked)),
-      predictions{study.predict(machine, scenarios.one_core),
-                  evaluate(plan, machine, scenarios.team, Detail::times)},
+      predictions{study.predict(machine, conditions.one_core),
+                  evaluate(plan, machine, conditions.team, Detail::times)},
       seconds{seconds_of(predictions.one_core), seconds_of(predictions.team)} {}
 
 const Plan* Baseline::rebuilt(const std::vector<std::string>& flags) const {
@@ -39,7 +39,7 @@ const Plan* Baseline::rebuilt(const std::vector<std::string>& flags) const {
     Request request = study.request();
     request.build.flags.insert(request.build.flags.end(), flags.begin(), flags.end());
     try {
-      Plan other = Study(request, machine.target).plan(machine, scenarios.one_core);
+      Plan other = Study(request, machine.target).plan(machine, conditions.one_core);
       if (std::ranges::equal(other.loops, plan.loops, {}, &PlannedLoop::position, &PlannedLoop::position)) {
         entry->second = std::move(other);
       }
@@ -93,8 +93,8 @@ ChangeTrial AdviceSubject::trial(const Plan& changed, std::span<const int> loops
     gain = speed_up(total, saved);
     kernel_gain = speed_up(concerned, saved);
   };
-  result.predictions = {evaluate(changed, baseline.machine, baseline.scenarios.one_core, Detail::times),
-                        evaluate(changed, baseline.machine, baseline.scenarios.team, Detail::times)};
+  result.predictions = {evaluate(changed, baseline.machine, baseline.conditions.one_core, Detail::times),
+                        evaluate(changed, baseline.machine, baseline.conditions.team, Detail::times)};
   compare(baseline.predictions.one_core, result.predictions.one_core, baseline.seconds.one_core,
           result.gain.one_core, result.kernel_gain.one_core);
   compare(baseline.predictions.team, result.predictions.team, baseline.seconds.team, result.gain.team,

@@ -13,14 +13,14 @@ namespace cyclecast {
 // The whole input as it is. Refers to the study and the machine.
 class Baseline {
  public:
-  Baseline(const Study& compiled, const Machine& target, const Scenario& asked);
+  Baseline(const Study& compiled, const Machine& target, const Conditions& asked);
 
   // The plan with these compiler flags added; null if the compiler refuses them or the loops then differ.
   [[nodiscard]] const Plan* rebuilt(const std::vector<std::string>& flags) const;
 
   const Study& study;
   const Machine& machine;
-  ByTeam<Scenario> scenarios;
+  ByTeam<Conditions> conditions;
   Plan plan;
   ByTeam<Prediction> predictions;  // In full detail for one core.
   ByTeam<Seconds> seconds;
@@ -54,7 +54,7 @@ class AdviceSubject {
   // `changed` keeps the list of loops. `loops` tell which kernels the change concerns.
   [[nodiscard]] ChangeTrial trial(const Plan& changed, std::span<const int> loops) const;
 
-  [[nodiscard]] const Program& program() const { return plan.programs.front().program; }
+  [[nodiscard]] const Nests& program() const { return plan.programs.front().program; }
   [[nodiscard]] const std::string& array_name(int array) const {
     return plan.programs.front().array_names[array];
   }
@@ -78,7 +78,7 @@ class AdviceSubject {
   std::vector<int> running;  // The loops that are modelled and make trips.
 };
 
-[[nodiscard]] inline Program& program_in(Plan& plan) { return plan.programs.front().program; }
+[[nodiscard]] inline Nests& program_in(Plan& plan) { return plan.programs.front().program; }
 
 struct Findings {
   std::vector<Change> changes;

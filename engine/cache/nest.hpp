@@ -48,7 +48,7 @@ struct Loop {
 };
 
 // One call of a function, or one pass over a workload.
-struct Program {
+struct Nests {
   std::vector<Statement> body;
   int arrays = 0, accounts = 0;
 };

@@ -160,7 +160,7 @@ class Outliner {
 
 }  // namespace
 
-Outline::Outline(const Program& program, Bytes line) : arrays(program.arrays) {
+Outline::Outline(const Nests& program, Bytes line) : arrays(program.arrays) {
   scopes.reserve(8);
   references.reserve(16);
   Outliner(*this, line).add_scope(program.body, nullptr, true);

@@ -51,7 +51,7 @@ struct Outline {
   int arrays = 0;  // The program's. Array a + arrays is the one that stores to array a dirty.
 
   // Refers to `program`, which must outlive it.
-  Outline(const Program& program, Bytes line);
+  Outline(const Nests& program, Bytes line);
 
   [[nodiscard]] const Loop& loop_of(const Reference& reference, int depth) const {
     return *scopes[reference.scopes[depth]].loop;

@@ -23,7 +23,7 @@ double fraction_of(std::uint64_t bits) { return static_cast<double>(bits >> 11) 
 
 }  // namespace
 
-Replay::Replay(const Program& program, const Hierarchy& hierarchy)
+Replay::Replay(const Nests& program, const Hierarchy& hierarchy)
     : caches(hierarchy, program.accounts),
       line_(hierarchy.line.value),
       line_shift_(std::countr_zero<std::uint64_t>(line_)),

@@ -41,7 +41,7 @@ struct Stage {
 
 class Replay {
  public:
-  Replay(const Program& program, const Hierarchy& hierarchy);
+  Replay(const Nests& program, const Hierarchy& hierarchy);
 
   void touch_once(CacheProbe& probe);
   void run_innermost(const Stage& stage, std::int64_t first, std::int64_t end);

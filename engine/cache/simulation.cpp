@@ -26,7 +26,7 @@ constexpr std::int64_t parallel_batch = 256;  // Iterations of an innermost loop
 
 class Simulation {
  public:
-  Simulation(const Program& program, const Hierarchy& hierarchy, Start start)
+  Simulation(const Nests& program, const Hierarchy& hierarchy, Start start)
       : replay_(program, hierarchy), hierarchy_(hierarchy), accounts_(program.accounts), start_(start) {}
 
   std::vector<Traffic> traffic() {
@@ -314,7 +314,7 @@ class Simulation {
 
 }  // namespace
 
-std::vector<Traffic> simulated_traffic(const Program& program, const Hierarchy& hierarchy, Start start) {
+std::vector<Traffic> simulated_traffic(const Nests& program, const Hierarchy& hierarchy, Start start) {
   return Simulation(program, hierarchy, start).traffic();
 }
 

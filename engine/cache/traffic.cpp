@@ -174,7 +174,7 @@ std::vector<LayerCondition> joined(std::vector<LayerCondition> all) {
 
 }  // namespace
 
-ReuseProfile::ReuseProfile(const Program& program, Bytes line) {
+ReuseProfile::ReuseProfile(const Nests& program, Bytes line) {
   const Outline outline(program, line);
   Reuses reuses = find_reuses(outline, line);
   auto data = std::make_shared<Data>(Data{line.value, program.accounts, program.arrays});
@@ -228,11 +228,11 @@ std::vector<LayerCondition> ReuseProfile::layer_conditions(int team) const {
   return weighty;
 }
 
-std::vector<Traffic> analytic_traffic(const Program& program, const Hierarchy& hierarchy, Start start) {
+std::vector<Traffic> analytic_traffic(const Nests& program, const Hierarchy& hierarchy, Start start) {
   return ReuseProfile(program, hierarchy.line).traffic(hierarchy, start);
 }
 
-std::vector<LayerCondition> layer_conditions(const Program& program, Bytes line, int team) {
+std::vector<LayerCondition> layer_conditions(const Nests& program, Bytes line, int team) {
   return ReuseProfile(program, line).layer_conditions(team);
 }
 

@@ -65,7 +65,7 @@ struct LayerCondition {
 // prefetching, and conflicts between different arrays.
 class ReuseProfile {
  public:
-  ReuseProfile(const Program& program, Bytes line);
+  ReuseProfile(const Nests& program, Bytes line);
 
   // By account.
   [[nodiscard]] std::vector<Traffic> traffic(const Hierarchy& hierarchy, Start start) const;
@@ -79,11 +79,11 @@ class ReuseProfile {
 };
 
 // Both give the traffic by account. The analytic time does not grow with the sizes.
-[[nodiscard]] std::vector<Traffic> analytic_traffic(const Program& program, const Hierarchy& hierarchy,
+[[nodiscard]] std::vector<Traffic> analytic_traffic(const Nests& program, const Hierarchy& hierarchy,
                                                     Start start);
-[[nodiscard]] std::vector<Traffic> simulated_traffic(const Program& program, const Hierarchy& hierarchy,
+[[nodiscard]] std::vector<Traffic> simulated_traffic(const Nests& program, const Hierarchy& hierarchy,
                                                      Start start);
 
-[[nodiscard]] std::vector<LayerCondition> layer_conditions(const Program& program, Bytes line, int team);
+[[nodiscard]] std::vector<LayerCondition> layer_conditions(const Nests& program, Bytes line, int team);
 
 }  // namespace cyclecast

@@ -14,6 +14,7 @@
 
 #include "engine/machine/port_model.hpp"
 #include "engine/program/machine_code.hpp"
+#include "engine/support/diagnostic.hpp"
 #include "engine/support/units.hpp"
 
 namespace cyclecast {
@@ -67,7 +68,7 @@ struct CoreTime {
   std::vector<int> critical_recurrence;  // Instructions, in order along the cycle.
   std::vector<double> block_shares;      // As used.
   std::vector<Arm> arms;                 // Empty without branches.
-  std::vector<std::string> assumptions;
+  Diagnostics diagnostics;
 };
 
 // How many stretches of code overlap: one retiring, and what fits behind it.

@@ -60,17 +60,17 @@ std::vector<std::string> size_names_of(const Study& study, const Prediction& pre
 }
 
 // A variant that cannot be built for one machine's target leaves its error in `failure`.
-ComparedCase case_of(const Variant& variant, const Machine& machine, Scenario scenario, int team_cores) {
+ComparedCase case_of(const Variant& variant, const Machine& machine, Conditions conditions, int team_cores) {
   ComparedCase result{.variant = variant.name, .machine = machine.name, .team = {.cores = team_cores}};
-  scenario.team.cores = 1;
+  conditions.team.cores = 1;
   std::optional<Study> study;
   try {
-    study = Study::for_scenario(variant.request, machine.target, scenario);
+    study = Study::for_scenario(variant.request, machine.target, conditions);
   } catch (const InputError& error) {
     result.failure = error.what();
     return result;
   }
-  Prediction prediction = study->predict(machine, scenario);
+  Prediction prediction = study->predict(machine, conditions);
   result.size_names = size_names_of(*study, prediction);
   result.one_core = run_of(prediction);
   result.per_iteration = lacks_sizes(prediction);
@@ -78,9 +78,9 @@ ComparedCase case_of(const Variant& variant, const Machine& machine, Scenario sc
   if (unmodelled != prediction.loops.end()) {
     result.failure = loop_label(*unmodelled) + ": " + unmodelled->unsupported;
   }
-  result.exhibit = exhibit_of(std::move(prediction), *study, machine, scenario.team);
-  scenario.team.cores = team_cores;
-  result.team = run_of(study->predict(machine, scenario, Detail::times));
+  result.exhibit = exhibit_of(std::move(prediction), *study, machine, conditions.team);
+  conditions.team.cores = team_cores;
+  result.team = run_of(study->predict(machine, conditions, Detail::times));
   return result;
 }
 
@@ -201,12 +201,12 @@ void add_assumptions(Comparison& comparison) {
   }
 }
 
-void check_sizes_used(const Comparison& comparison, const Scenario& scenario) {
+void check_sizes_used(const Comparison& comparison, const Conditions& conditions) {
   std::vector<std::string> known;
   for (const ComparedCase& one : comparison.cases) {
     for (const std::string& name : one.size_names) add_once(known, name);
   }
-  for (const auto& given : scenario.sizes) {
+  for (const auto& given : conditions.sizes) {
     const std::string& typed = given.first;
     if (typed == "*" || std::ranges::any_of(known, [&](const auto& name) { return means(typed, name); }))
       continue;
@@ -222,17 +222,17 @@ bool Comparison::complete() const {
 }
 
 Comparison compare(const std::vector<Variant>& variants, const std::vector<Machine>& machines,
-                   Scenario scenario, std::optional<int> team_cores) {
+                   Conditions conditions, std::optional<int> team_cores) {
   Comparison comparison{variants.size(), machines.size()};
   if (variants.size() * machines.size() > most_cases) {
     throw InputError(fmt::format("{} variants on {} machines are past the limit of {} cases; compare fewer",
                                  variants.size(), machines.size(), most_cases));
   }
-  scenario.lenient = variants.size() > 1;
+  conditions.lenient = variants.size() > 1;
   comparison.cases.resize(variants.size() * machines.size());
   for_each_in_parallel(comparison.cases.size(), [&](std::size_t i) {
     const Machine& machine = machines[i / variants.size()];
-    comparison.cases[i] = case_of(variants[i % variants.size()], machine, scenario,
+    comparison.cases[i] = case_of(variants[i % variants.size()], machine, conditions,
                                   team_cores.value_or(machine.topology.cores()));
   });
   for (std::size_t variant = 0; variant < variants.size(); ++variant) {
@@ -242,7 +242,7 @@ Comparison compare(const std::vector<Variant>& variants, const std::vector<Machi
     }
     if (!built) throw InputError(comparison.cases[variant].failure);
   }
-  if (scenario.lenient) check_sizes_used(comparison, scenario);
+  if (conditions.lenient) check_sizes_used(comparison, conditions);
   add_speed_ups(comparison);
   add_verdict(comparison);
   warn_of_unequal_work(comparison);

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/predict/exhibit.hpp"
-#include "engine/predict/options.hpp"
+#include "engine/explore/exhibit.hpp"
+#include "engine/predict/conditions.hpp"
 
 namespace cyclecast {
 
@@ -47,6 +47,6 @@ struct Comparison {
 // The team is the whole machine, unless `team_cores` is given. A size goes to the variants that have it. A
 // variant that fails on only some machines gets a failure there; else this throws InputError.
 [[nodiscard]] Comparison compare(const std::vector<Variant>& variants, const std::vector<Machine>& machines,
-                                 Scenario scenario, std::optional<int> team_cores);
+                                 Conditions conditions, std::optional<int> team_cores);
 
 }  // namespace cyclecast

@@ -48,7 +48,7 @@ bool may_change_target(const SweepAxis& axis) {
 Prediction predict_at(const SweepSpace& space, const std::vector<double>& values, Detail detail) {
   try {
     const SweepCase point = space.at(values);
-    return point.study->predict(*point.machine, point.scenario, detail);
+    return point.study->predict(*point.machine, point.conditions, detail);
   } catch (const InputError& error) {
     throw InputError(fmt::format("at {}: {}", space.text(values), error.what()));
   }
@@ -73,10 +73,10 @@ SweepPoint point_of(std::vector<double> values, Prediction prediction) {
 
 }  // namespace
 
-SweepSpace::SweepSpace(const Request& request, Machine machine, Scenario scenario,
+SweepSpace::SweepSpace(const Request& request, Machine machine, Conditions conditions,
                        std::vector<SweepAxis> axes)
     : machine_(std::make_shared<const Machine>(std::move(machine))),
-      scenario_(std::move(scenario)),
+      conditions_(std::move(conditions)),
       axes_(std::move(axes)),
       size_(checked_size(axes_)) {
   // No caller passes this size, so a function that is specialised for its caller is compiled for any.
@@ -85,7 +85,7 @@ SweepSpace::SweepSpace(const Request& request, Machine machine, Scenario scenari
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     if (axes_[i].kind == SweepAxis::Kind::size) values[i] = no_size;
   }
-  const Scenario unusual = scenario_at(values);
+  const Conditions unusual = scenario_at(values);
   const std::size_t points = std::ranges::any_of(axes_, may_change_target) ? size_ : 1;
   for (std::size_t point = 0; point < points; ++point) {
     const Target target = machine_at(values_of(point))->target;
@@ -113,14 +113,14 @@ std::shared_ptr<const Machine> SweepSpace::machine_at(const std::vector<double>&
   return overrides.empty() ? machine_ : std::make_shared<const Machine>(overridden(*machine_, overrides));
 }
 
-Scenario SweepSpace::scenario_at(const std::vector<double>& values) const {
-  Scenario scenario = scenario_;
+Conditions SweepSpace::scenario_at(const std::vector<double>& values) const {
+  Conditions conditions = conditions_;
   for (std::size_t i = 0; i < axes_.size(); ++i) {
-    if (axes_[i].kind == SweepAxis::Kind::cores) scenario.team.cores = static_cast<int>(values[i]);
+    if (axes_[i].kind == SweepAxis::Kind::cores) conditions.team.cores = static_cast<int>(values[i]);
     if (axes_[i].kind != SweepAxis::Kind::size) continue;
-    for (const std::string& name : names_of(axes_[i])) scenario.sizes[name] = values[i];
+    for (const std::string& name : names_of(axes_[i])) conditions.sizes[name] = values[i];
   }
-  return scenario;
+  return conditions;
 }
 
 SweepCase SweepSpace::at(const std::vector<double>& values) const {
@@ -146,7 +146,7 @@ bool Sweep::has_measurements() const {
 Sweep run_sweep(const SweepSpace& space) {
   const SweepCase start = space.at(space.values_of(0));
   Sweep sweep{space.axes(), exhibit_of(predict_at(space, space.values_of(0), Detail::full), *start.study,
-                                       *start.machine, start.scenario.team)};
+                                       *start.machine, start.conditions.team)};
   const Prediction& first = sweep.first.prediction;
   if (const std::size_t rows = space.size() * first.loops.size(); rows > most_sweep_rows) {
     throw InputError(

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/explore/sweep_axis.hpp"
-#include "engine/predict/exhibit.hpp"
+#include "engine/explore/exhibit.hpp"
 #include "engine/predict/study.hpp"
 
 namespace cyclecast {
@@ -19,14 +19,14 @@ constexpr std::size_t most_sweep_rows = 1'000'000;
 struct SweepCase {
   const Study* study = nullptr;
   std::shared_ptr<const Machine> machine;
-  Scenario scenario;
+  Conditions conditions;
 };
 
 // Its methods may run on several threads at once. All throw InputError.
 class SweepSpace {
  public:
   // Compiles the input, once for each target that the axes lead to.
-  SweepSpace(const Request& request, Machine machine, Scenario scenario, std::vector<SweepAxis> axes);
+  SweepSpace(const Request& request, Machine machine, Conditions conditions, std::vector<SweepAxis> axes);
 
   [[nodiscard]] const std::vector<SweepAxis>& axes() const { return axes_; }
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -37,10 +37,10 @@ class SweepSpace {
 
  private:
   [[nodiscard]] std::shared_ptr<const Machine> machine_at(const std::vector<double>& values) const;
-  [[nodiscard]] Scenario scenario_at(const std::vector<double>& values) const;
+  [[nodiscard]] Conditions scenario_at(const std::vector<double>& values) const;
 
   std::shared_ptr<const Machine> machine_;
-  Scenario scenario_;
+  Conditions conditions_;
   std::vector<SweepAxis> axes_;
   std::size_t size_ = 1;
   std::vector<std::pair<Target, Study>> studies_;

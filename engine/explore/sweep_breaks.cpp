@@ -29,10 +29,10 @@ class BreakSearch {
  private:
   [[nodiscard]] LostReuse probe(double value) const {
     SweepCase point = space_.at({value});
-    point.scenario.cache_model = CacheModel::analytic;
-    const Plan plan = point.study->plan(*point.machine, point.scenario);
-    const auto conditions = PlanTraffic(plan, *point.machine, point.scenario).layer_conditions();
-    const std::vector<Bytes> room = room_per_core(*point.machine, point.scenario.team);
+    point.conditions.cache_model = CacheModel::analytic;
+    const Plan plan = point.study->plan(*point.machine, point.conditions);
+    const auto conditions = PlanTraffic(plan, *point.machine, point.conditions).layer_conditions();
+    const std::vector<Bytes> room = room_per_core(*point.machine, point.conditions.team);
     Iterations iterations;
     for (const PlannedLoop& loop : plan.loops) iterations += loop.work.iterations;
     LostReuse result{value, std::vector<BytesPerIteration>(2 * room.size())};

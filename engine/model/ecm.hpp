@@ -24,6 +24,15 @@ namespace cyclecast {
 struct Refinement {
   std::string name;    // "line-crossing loads"
   CyclesPerCl cycles;  // What it adds to the total; below zero if it saves.
+  bool is_latency = false;  // It is a wait for misses that no prefetcher sees coming.
+};
+
+// What sets a loop's pace.
+struct Bottleneck {
+  enum class Kind { arithmetic, loads_and_stores, link, synchronisation };
+  Kind kind = Kind::arithmetic;
+  std::size_t link = 0;       // For that kind.
+  std::string name = "core";  // For people: "core", "L1", "L3-MEM" or "synchronisation".
 };
 
 struct Ecm {
@@ -33,7 +42,7 @@ struct Ecm {
   std::vector<Refinement> refinements;
   CyclesPerCl total;
   CyclesPerCl data;        // The part of the total that moving data would take without the arithmetic.
-  std::string bottleneck;  // "core", "L1" (loads and stores), or a link's name.
+  Bottleneck bottleneck;
 };
 
 // One core, in cycles of the loop's own clock. Links from `links` on are left out, which puts the data in

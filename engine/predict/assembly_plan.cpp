@@ -100,10 +100,10 @@ int add_streams(Loop& nest, PlannedLoop& planned, const MachineLoop& loop, const
 }
 
 // The only size of an assembly loop is its number of iterations, under any name.
-std::optional<double> given_iterations(const Scenario& scenario, Plan& plan) {
-  if (scenario.sizes.empty()) return std::nullopt;
-  const auto& [name, value] = *scenario.sizes.rbegin();
-  if (scenario.sizes.size() - scenario.sizes.count("*") > 1 && !scenario.lenient) {
+std::optional<double> given_iterations(const Conditions& conditions, Plan& plan) {
+  if (conditions.sizes.empty()) return std::nullopt;
+  const auto& [name, value] = *conditions.sizes.rbegin();
+  if (conditions.sizes.size() - conditions.sizes.count("*") > 1 && !conditions.lenient) {
     throw InputError("-p: an assembly loop has one size, its iterations; give only -p n=ITERATIONS");
   }
   if (value < 1 || value > 1e15 || value != std::floor(value)) {
@@ -194,11 +194,11 @@ std::vector<int> chosen_loops(const MachineCode& code, const Request& request) {
   return loops;
 }
 
-Plan plan_assembly(const Study& study, const Machine& machine, const Scenario& scenario,
+Plan plan_assembly(const Study& study, const Machine& machine, const Conditions& conditions,
                    Scheduler& scheduler) {
   const auto& code = study.assembly();
   Plan plan;
-  const auto iterations = given_iterations(scenario, plan);
+  const auto iterations = given_iterations(conditions, plan);
   plan.assumptions = {"different streams lie in different arrays, and cores can share the iterations"};
   if (!iterations)
     plan.assumptions.emplace_back("every stream comes from memory (-p n=ITERATIONS gives a size)");
@@ -217,7 +217,7 @@ Plan plan_assembly(const Study& study, const Machine& machine, const Scenario& s
     planned.nest_lines = {loop.line};
     try {
       const Schedule& schedule =
-          scheduler.timetable(machine.core).of(*code, index, plain_core_options(scenario.data));
+          scheduler.timetable(machine.core).of(*code, index, plain_core_options(conditions.data));
       planned.work.element_bytes = element_bytes_of(loop);
       planned.steady = {code, index, {iterations_per_trip(loop, planned.work.element_bytes)}, schedule.time};
       planned.assumptions = schedule.time->assumptions;
@@ -227,7 +227,7 @@ Plan plan_assembly(const Study& study, const Machine& machine, const Scenario& s
       const double trips = iterations ? own / planned.steady->iterations.value : endless_trips;
       fill_work(planned, loop, schedule, trips, machine.line);
       Loop nest{static_cast<std::int64_t>(std::ceil(trips)), trips / std::ceil(trips), true};
-      program.arrays = add_streams(nest, planned, loop, *schedule.time, scenario.data, machine.line);
+      program.arrays = add_streams(nest, planned, loop, *schedule.time, conditions.data, machine.line);
       for (int array = 1; array <= program.arrays; ++array) names.push_back(fmt::format("stream {}", array));
       program.body.emplace_back(std::move(nest));
       plan.calls.back().statements = 1;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/predict/options.hpp"
+#include "engine/predict/conditions.hpp"
 #include "engine/program/kernel.hpp"
 
 namespace cyclecast {

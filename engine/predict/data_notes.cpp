@@ -28,11 +28,11 @@ void collect_indexed_accounts(const std::vector<Statement>& body, std::set<int>&
   }
 }
 
-std::vector<Traffic> traffic_at_locality(Plan plan, const Machine& machine, Scenario scenario,
+std::vector<Traffic> traffic_at_locality(Plan plan, const Machine& machine, Conditions conditions,
                                          double locality) {
-  for (PlannedProgram& planned : plan.programs) set_locality(planned.program.body, locality);
-  scenario.cache_model = CacheModel::analytic;
-  return PlanTraffic(plan, machine, scenario).as_asked();
+  for (Pass& planned : plan.programs) set_locality(planned.program.body, locality);
+  conditions.cache_model = CacheModel::analytic;
+  return PlanTraffic(plan, machine, conditions).as_asked();
 }
 
 }  // namespace
@@ -67,14 +67,14 @@ void add_reuses(Prediction& prediction, const PlanTraffic& traffic, const Machin
 }
 
 void add_traffic_ranges(Prediction& prediction, const Plan& plan, const Machine& machine,
-                        const Scenario& scenario) {
+                        const Conditions& conditions) {
   std::vector<std::set<int>> indexed(plan.programs.size());
   for (std::size_t i = 0; i < indexed.size(); ++i) {
     collect_indexed_accounts(plan.programs[i].program.body, indexed[i]);
   }
   if (std::ranges::all_of(indexed, [](const auto& accounts) { return accounts.empty(); })) return;
-  const auto in_order = traffic_at_locality(plan, machine, scenario, 1);
-  const auto random = traffic_at_locality(plan, machine, scenario, 0);
+  const auto in_order = traffic_at_locality(plan, machine, conditions, 1);
+  const auto random = traffic_at_locality(plan, machine, conditions, 0);
   for (std::size_t i = 0; i < prediction.loops.size(); ++i) {
     LoopPrediction& loop = prediction.loops[i];
     if (!loop.runs() || !indexed[plan.calls[loop.call].program].contains(loop.account)) continue;

@@ -14,7 +14,7 @@ void add_reuses(Prediction& prediction, const PlanTraffic& traffic, const Machin
 
 // The best and worst traffic of loops with index arrays.
 void add_traffic_ranges(Prediction& prediction, const Plan& plan, const Machine& machine,
-                        const Scenario& scenario);
+                        const Conditions& conditions);
 
 // An assumption for each loop whose time would differ much if a cache were a little larger or smaller.
 void flag_near_breaks(Prediction& prediction, const PlanTraffic& traffic, const Machine& machine,

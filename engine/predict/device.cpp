@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/predict/evaluation.hpp"
+#include "engine/predict/prediction.hpp"
 #include "engine/predict/plan_traffic.hpp"
 #include "engine/support/error.hpp"
 
@@ -15,7 +15,7 @@ struct HostTime {
 };
 
 // Forks grow with the team, so the whole machine need not be fastest.
-HostTime fastest_host(const Plan& plan, const Machine& machine, Scenario scenario) {
+HostTime fastest_host(const Plan& plan, const Machine& machine, Conditions conditions) {
   const Topology& topology = machine.topology;
   std::vector<int> teams{topology.cores_per_domain(), topology.cores_per_socket, topology.cores()};
   for (int cores = 1; cores < topology.cores(); cores *= 2) teams.push_back(cores);
@@ -23,8 +23,8 @@ HostTime fastest_host(const Plan& plan, const Machine& machine, Scenario scenari
   teams.erase(std::ranges::unique(teams).begin(), teams.end());
   std::optional<HostTime> fastest;
   for (const int cores : teams) {
-    scenario.team.cores = cores;
-    const Prediction prediction = evaluate(plan, machine, scenario, Detail::times);
+    conditions.team.cores = cores;
+    const Prediction prediction = evaluate(plan, machine, conditions, Detail::times);
     if (!prediction.seconds) throw Unsupported("a loop is not modelled at this size");
     if (fastest && fastest->total <= *prediction.seconds) continue;
     fastest = {cores, *prediction.seconds};
@@ -45,9 +45,9 @@ void add_slow_operations(DeviceLoop& device, const MachineVersion& steady, Itera
   }
 }
 
-DeviceWork device_work(const Plan& plan, const Machine& machine, const Scenario& scenario) {
+DeviceWork device_work(const Plan& plan, const Machine& machine, const Conditions& conditions) {
   const Bytes cache = std::max(machine.accelerator->cache, 16 * machine.line);
-  const auto traffic = PlanTraffic(plan, machine, scenario)
+  const auto traffic = PlanTraffic(plan, machine, conditions)
                            .on({.line = machine.line, .caches = {{.capacity = cache, .ways = 16}}});
   DeviceWork work;
   for (std::size_t i = 0; i < plan.loops.size(); ++i) {
@@ -65,7 +65,7 @@ DeviceWork device_work(const Plan& plan, const Machine& machine, const Scenario&
   for (const PlannedCall& call : plan.calls) {
     if (call.returns_value) work.results += static_cast<double>(call.count);
   }
-  for (const PlannedProgram& planned : plan.programs) {
+  for (const Pass& planned : plan.programs) {
     for (const auto& [first, end] : touched_ranges(planned.program)) {
       if (end <= first) continue;
       ++work.arrays;
@@ -75,9 +75,9 @@ DeviceWork device_work(const Plan& plan, const Machine& machine, const Scenario&
   return work;
 }
 
-OffloadPrediction offload_of(const Plan& plan, const Machine& machine, const Scenario& scenario) {
-  const HostTime host = fastest_host(plan, machine, scenario);
-  DeviceWork work = device_work(plan, machine, scenario);
+OffloadPrediction offload_of(const Plan& plan, const Machine& machine, const Conditions& conditions) {
+  const HostTime host = fastest_host(plan, machine, conditions);
+  DeviceWork work = device_work(plan, machine, conditions);
   work.on_host = host.serial;
   OffloadPrediction offload{.device = machine.accelerator->name,
                             .time = device_time(*machine.accelerator, work),
@@ -90,17 +90,17 @@ OffloadPrediction offload_of(const Plan& plan, const Machine& machine, const Sce
 
 class BreakEven {
  public:
-  BreakEven(const Machine& machine, const Scenario& scenario, const Replan& replan)
-      : machine_(machine), scenario_(scenario), replan_(replan) {}
+  BreakEven(const Machine& machine, const Conditions& conditions, const Replan& replan)
+      : machine_(machine), conditions_(conditions), replan_(replan) {}
 
   // The size that grows the arrays most, if any does.
   [[nodiscard]] std::string main_size(const Plan& plan) const {
     std::string main;
-    Bytes most = device_work(plan, machine_, scenario_).footprint * 1.2;
+    Bytes most = device_work(plan, machine_, conditions_).footprint * 1.2;
     for (const auto& [size, value] : plan.sizes) {
       if (value < 1 || value > largest_size) continue;
       const auto doubled = plan_at(size, 2 * value);
-      const Bytes footprint = doubled ? device_work(*doubled, machine_, scenario_).footprint : Bytes{};
+      const Bytes footprint = doubled ? device_work(*doubled, machine_, conditions_).footprint : Bytes{};
       if (footprint <= most) continue;
       most = footprint;
       main = size;
@@ -127,7 +127,7 @@ class BreakEven {
   static constexpr std::int64_t largest_size = std::int64_t{1} << 36;
 
   [[nodiscard]] std::optional<Plan> plan_at(const std::string& size, std::int64_t value) const {
-    Scenario changed = scenario_;
+    Conditions changed = conditions_;
     changed.sizes[size] = static_cast<double>(value);
     try {
       Plan plan = replan_(changed);
@@ -142,21 +142,21 @@ class BreakEven {
   [[nodiscard]] std::optional<double> speed_up(const std::string& size, std::int64_t value) const {
     const auto plan = plan_at(size, value);
     if (!plan) return {};
-    const OffloadPrediction offload = offload_of(*plan, machine_, scenario_);
+    const OffloadPrediction offload = offload_of(*plan, machine_, conditions_);
     return offload.time.fits ? std::optional(offload.speed_up) : std::nullopt;
   }
 
   const Machine& machine_;
-  const Scenario& scenario_;
+  const Conditions& conditions_;
   const Replan& replan_;
 };
 
 }  // namespace
 
-void add_offload(Prediction& prediction, const Plan& plan, const Machine& machine, const Scenario& scenario,
+void add_offload(Prediction& prediction, const Plan& plan, const Machine& machine, const Conditions& conditions,
                  const Replan& replan) {
   if (!machine.accelerator || !prediction.seconds || prediction.seconds->value <= 0) return;
-  Scenario analytic = scenario;
+  Conditions analytic = conditions;
   analytic.cache_model = CacheModel::analytic;
   OffloadPrediction offload = offload_of(plan, machine, analytic);
   const BreakEven break_even(machine, analytic, replan);

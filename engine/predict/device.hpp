@@ -6,7 +6,7 @@
 namespace cyclecast {
 
 // Does nothing unless the machine has an accelerator and the prediction, in full detail, has a total.
-void add_offload(Prediction& prediction, const Plan& plan, const Machine& machine, const Scenario& scenario,
+void add_offload(Prediction& prediction, const Plan& plan, const Machine& machine, const Conditions& conditions,
                  const Replan& replan);
 
 }  // namespace cyclecast

@@ -62,7 +62,7 @@ void include(ByteRange& range, const ByteRange& more) {
               : ByteRange{std::min(range.first, more.first), std::max(range.end, more.end)};
 }
 
-std::vector<ByteRange> touched_ranges(const Program& program) {
+std::vector<ByteRange> touched_ranges(const Nests& program) {
   std::vector<ByteRange> ranges(program.arrays);
   std::vector<Expression> trips;
   add_ranges(program.body, trips, ranges);

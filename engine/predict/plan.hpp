@@ -1,5 +1,5 @@
-// An input with its sizes bound and its machine loops scheduled: all that evaluation needs. A what-if changes
-// a copy of it.
+// A program with its sizes bound and its machine code scheduled: all that evaluation needs. A what-if changes a
+// copy of it.
 #pragma once
 
 #include <memory>
@@ -10,7 +10,7 @@
 #include "engine/cache/nest.hpp"
 #include "engine/core/core_time.hpp"
 #include "engine/model/work.hpp"
-#include "engine/program/kernel.hpp"
+#include "engine/program/program.hpp"
 
 namespace cyclecast {
 
@@ -21,28 +21,33 @@ struct MachineVersion {
   IterationsPerTrip iterations;
   std::shared_ptr<const CoreTime> time;
 
-  [[nodiscard]] const std::vector<Instruction>& instructions() const {
-    return code->loops[loop].instructions;
-  }
+  [[nodiscard]] const std::vector<Instruction>& instructions() const { return code->loops[loop].instructions; }
 };
 
 // An innermost loop in one call.
-struct PlannedLoop {
+struct LoopSite {
   int call = 0;
-  int source_loop = -1;  // In the call's kernel; -1 for assembly.
+  std::optional<int> source_loop;  // In the callee's kernel, if it has one.
+  int account = 0;                 // In the call's nests.
   std::string function;
   Position position;
-  std::string unsupported;  // The reason; if there is one, what follows may be incomplete.
+  std::vector<int> nest_lines;  // Of its loops in the nests, by depth; 0 for the loop over repeats.
+};
 
-  int account = 0;          // In the call's program.
+// What the loop gives a core to do.
+struct CoreWork {
   Iterations iterations;    // In one call.
-  bool sized = true;        // False for assembly without sizes, which has rates but no run time.
   FlopsPerIteration flops;  // Of its own body.
   LoopWork work;            // For all repeats of the call.
   std::optional<MachineVersion> steady;
-  std::vector<std::string> notes;  // What the compiler did to it.
-  std::vector<std::string> assumptions;
-  std::vector<int> nest_lines;  // Of its loops in the program, by depth; 0 for the loop over repeats.
+};
+
+struct PlannedLoop {
+  LoopSite site;
+  OrUnknown<CoreWork> core;
+  Diagnostics diagnostics;  // Assumptions and notes.
+
+  [[nodiscard]] bool runs() const { return core && core->work.iterations.value > 0; }
 };
 
 struct ByteRange {
@@ -50,31 +55,31 @@ struct ByteRange {
 };
 
 struct PlannedCall {
-  std::string name;  // Of its row in the report.
-  int program = 0;
-  std::size_t first_statement = 0, statements = 0;  // Its part of the program's body.
+  int pass = 0;
+  std::size_t first_statement = 0, statements = 0;  // Its part of that pass.
   std::int64_t count = 1;                           // Above 1, that part is one loop over the repeats.
   SizeValues sizes;                                 // By the kernel's names.
-  std::vector<int> arrays;                          // The kernel's arrays in the program.
-  bool returns_value = false;
+  std::vector<int> arrays;                          // The kernel's arrays in the pass.
 };
 
-struct PlannedProgram {
-  Program program;
+// Calls that run in turn, as the cache models see them.
+struct Pass {
+  Nests nests;
   std::vector<std::string> array_names;
 };
 
 struct Plan {
-  // A workload is one program. Each function of a source file is its own, as they need not run in turn.
-  std::vector<PlannedProgram> programs;
-  std::vector<PlannedCall> calls;
+  std::shared_ptr<const Program> program;
+  std::vector<Pass> passes;
+  std::vector<PlannedCall> calls;  // By the program's.
   std::vector<PlannedLoop> loops;
-  SizeValues sizes;  // By the user's names.
+  SizeValues sizes;   // By the user's names.
+  bool sized = true;  // False for stream loops without a size, which have rates but no run time.
   std::optional<double> updates;
-  std::vector<std::string> assumptions;
+  Diagnostics diagnostics;  // Those that are not one loop's.
 };
 
-// The bytes of each array that a program touches, from the array's start.
-[[nodiscard]] std::vector<ByteRange> touched_ranges(const Program& program);
+// The bytes of each array that nests touch, from the array's start.
+[[nodiscard]] std::vector<ByteRange> touched_ranges(const Nests& nests);
 
 }  // namespace cyclecast

@@ -5,18 +5,18 @@
 
 namespace cyclecast {
 
-PlanTraffic::PlanTraffic(const Plan& plan, const Machine& machine, const Scenario& scenario)
-    : plan_(plan), machine_(machine), scenario_(scenario) {
+PlanTraffic::PlanTraffic(const Plan& plan, const Machine& machine, const Conditions& conditions)
+    : plan_(plan), machine_(machine), conditions_(conditions) {
   std::vector<std::vector<Traffic>> by_program;
-  for (const PlannedProgram& planned : plan.programs) {
+  for (const Pass& planned : plan.programs) {
     analyses_.push_back(analyse(planned.program));
     by_program.push_back(analyses_.back().as_asked);
   }
   as_asked_ = by_loop(by_program);
 }
 
-PlanTraffic::Analysis PlanTraffic::analyse(const Program& program) const {
-  const Hierarchy hierarchy = hierarchy_of(machine_, scenario_.team);
+PlanTraffic::Analysis PlanTraffic::analyse(const Nests& program) const {
+  const Hierarchy hierarchy = hierarchy_of(machine_, conditions_.team);
   Analysis analysis;
   try {
     if (simulates()) analysis.as_asked = simulated_traffic(program, hierarchy, start());
@@ -65,7 +65,7 @@ std::vector<std::vector<LayerCondition>> PlanTraffic::layer_conditions() const {
   for (std::size_t program = 0; program < analyses_.size(); ++program) {
     if (!analyses_[program].profile) continue;
     for (const LayerCondition& condition :
-         analyses_[program].profile->layer_conditions(scenario_.team.cores)) {
+         analyses_[program].profile->layer_conditions(conditions_.team.cores)) {
       for (std::size_t i = 0; i < plan_.loops.size(); ++i) {
         const PlannedLoop& loop = plan_.loops[i];
         if (plan_.calls[loop.call].program == program && loop.account == condition.account) {

@@ -7,7 +7,7 @@
 
 #include "engine/cache/traffic.hpp"
 #include "engine/machine/machine.hpp"
-#include "engine/predict/options.hpp"
+#include "engine/predict/conditions.hpp"
 #include "engine/predict/plan.hpp"
 
 namespace cyclecast {
@@ -15,7 +15,7 @@ namespace cyclecast {
 // Refers to its arguments, which must outlive it.
 class PlanTraffic {
  public:
-  PlanTraffic(const Plan& plan, const Machine& machine, const Scenario& scenario);
+  PlanTraffic(const Plan& plan, const Machine& machine, const Conditions& conditions);
 
   // All of these are by loop of the plan.
   [[nodiscard]] const std::vector<Traffic>& as_asked() const { return as_asked_; }
@@ -35,14 +35,14 @@ class PlanTraffic {
     std::string failure;
   };
 
-  [[nodiscard]] Analysis analyse(const Program& program) const;
+  [[nodiscard]] Analysis analyse(const Nests& program) const;
   [[nodiscard]] std::vector<Traffic> by_loop(const std::vector<std::vector<Traffic>>& by_program) const;
-  [[nodiscard]] Start start() const { return scenario_.cold ? Start::cold : Start::warm; }
-  [[nodiscard]] bool simulates() const { return scenario_.cache_model == CacheModel::simulate; }
+  [[nodiscard]] Start start() const { return conditions_.cold ? Start::cold : Start::warm; }
+  [[nodiscard]] bool simulates() const { return conditions_.cache_model == CacheModel::simulate; }
 
   const Plan& plan_;
   const Machine& machine_;
-  const Scenario& scenario_;
+  const Conditions& conditions_;
   std::vector<Analysis> analyses_;  // By program.
   std::vector<Traffic> as_asked_;
 };

@@ -65,8 +65,8 @@ const std::pair<const std::string, double>* given_size(const std::map<std::strin
   return best;
 }
 
-SizeBinder::SizeBinder(const Workload& workload, const Scenario& scenario, std::string input)
-    : workload_(workload), scenario_(scenario), input_(std::move(input)) {
+SizeBinder::SizeBinder(const Workload& workload, const Conditions& conditions, std::string input)
+    : workload_(workload), conditions_(conditions), input_(std::move(input)) {
   for (const auto& [name, expression] : workload.sizes) {
     const auto given = typed(name);
     shown_[name] = workload_sizes_[name] = given ? whole(name, *given, 8) : value_of(expression);
@@ -75,21 +75,21 @@ SizeBinder::SizeBinder(const Workload& workload, const Scenario& scenario, std::
 }
 
 std::optional<double> SizeBinder::typed(const std::string& name) {
-  auto found = scenario_.sizes.find(name);
-  if (found == scenario_.sizes.end()) {
-    found = std::ranges::find_if(scenario_.sizes, [&](const auto& entry) {
+  auto found = conditions_.sizes.find(name);
+  if (found == conditions_.sizes.end()) {
+    found = std::ranges::find_if(conditions_.sizes, [&](const auto& entry) {
       return lower_case(entry.first) == lower_case(name) &&
              std::ranges::none_of(workload_.sizes,
                                   [&](const auto& size) { return size.first == entry.first; });
     });
   }
-  if (found == scenario_.sizes.end()) return std::nullopt;
+  if (found == conditions_.sizes.end()) return std::nullopt;
   used_.insert(found->first);
   return found->second;
 }
 
 double SizeBinder::wildcard_or_missing(const std::string& name) {
-  if (const auto all = scenario_.sizes.find("*"); all != scenario_.sizes.end()) return all->second;
+  if (const auto all = conditions_.sizes.find("*"); all != conditions_.sizes.end()) return all->second;
   add_once(missing_, name);
   return 1;
 }
@@ -132,7 +132,7 @@ std::optional<double> SizeBinder::stated(const Size& size, const Kernel& kernel,
     if (const auto found = look_up(workload_.values); found != workload_.values.end())
       return typed(found->first).value_or(found->second);
   }
-  const auto* given = given_size(scenario_.sizes, size, kernel);
+  const auto* given = given_size(conditions_.sizes, size, kernel);
   if (given == nullptr) return std::nullopt;
   used_.insert(given->first);
   if (!size.real) shown_[size.name] = whole(size.name, given->second, 8);
@@ -169,8 +169,8 @@ SizeValues SizeBinder::bind(const Kernel& kernel, const Call& call, std::vector<
 }
 
 void SizeBinder::finish() const {
-  for (const auto& [name, value] : scenario_.sizes) {
-    if (name == "*" || used_.contains(name) || scenario_.lenient) continue;
+  for (const auto& [name, value] : conditions_.sizes) {
+    if (name == "*" || used_.contains(name) || conditions_.lenient) continue;
     std::vector<std::string> names = missing_;
     for (const auto& [known, bound] : shown_) add_once(names, known);
     // Arguments that no loop bound depends on are harmless.

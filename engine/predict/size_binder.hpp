@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/frontend/workload/workload.hpp"
-#include "engine/predict/options.hpp"
+#include "engine/predict/conditions.hpp"
 #include "engine/program/kernel.hpp"
 
 namespace cyclecast {
@@ -20,7 +20,7 @@ namespace cyclecast {
 // Refers to its arguments. Throws InputError.
 class SizeBinder {
  public:
-  SizeBinder(const Workload& workload, const Scenario& scenario, std::string input);
+  SizeBinder(const Workload& workload, const Conditions& conditions, std::string input);
 
   // All but the extents that the accesses imply. What is missing gets a stand-in, until finish().
   [[nodiscard]] SizeValues bind(const Kernel& kernel, const Call& call,
@@ -39,7 +39,7 @@ class SizeBinder {
   [[nodiscard]] std::int64_t whole(const std::string& name, double value, int bytes) const;
 
   const Workload& workload_;
-  const Scenario& scenario_;
+  const Conditions& conditions_;
   std::string input_;
   SizeValues workload_sizes_, shown_;
   std::set<std::string_view> used_;

@@ -47,15 +47,15 @@ std::optional<std::int64_t> largest_fitting(const NeedCurve& curve, Bytes room) 
 // The needs of all the prediction's reuses as one size varies.
 class SizeProbe {
  public:
-  SizeProbe(Prediction& prediction, const Machine& machine, Scenario scenario, const Replan& replan,
+  SizeProbe(Prediction& prediction, const Machine& machine, Conditions conditions, const Replan& replan,
             std::string size, std::int64_t value)
       : machine_(machine),
-        scenario_(std::move(scenario)),
+        conditions_(std::move(conditions)),
         replan_(replan),
         size_(std::move(size)),
-        room_(room_per_core(machine, scenario_.team)),
+        room_(room_per_core(machine, conditions_.team)),
         loops_(prediction.loops.size()) {
-    scenario_.cache_model = CacheModel::analytic;
+    conditions_.cache_model = CacheModel::analytic;
     for (std::size_t loop = 0; loop < loops_; ++loop) {
       auto& reuses = prediction.loops[loop].reuses;
       std::map<int, std::size_t> at_depth;
@@ -96,11 +96,11 @@ class SizeProbe {
   };
 
   bool sample(std::int64_t value) {
-    scenario_.sizes[size_] = static_cast<double>(value);
+    conditions_.sizes[size_] = static_cast<double>(value);
     try {
-      const Plan plan = replan_(scenario_);
+      const Plan plan = replan_(conditions_);
       if (plan.loops.size() != loops_) return false;
-      const auto conditions = PlanTraffic(plan, machine_, scenario_).layer_conditions();
+      const auto conditions = PlanTraffic(plan, machine_, conditions_).layer_conditions();
       for (Track& track : tracks_) {
         std::vector<Bytes> needs;
         for (const LayerCondition& condition : conditions[track.loop]) {
@@ -135,7 +135,7 @@ class SizeProbe {
   }
 
   const Machine& machine_;
-  Scenario scenario_;
+  Conditions conditions_;
   const Replan& replan_;
   std::string size_;
   std::vector<Bytes> room_;
@@ -146,11 +146,11 @@ class SizeProbe {
 }  // namespace
 
 void add_size_limits(Prediction& prediction, const Plan& plan, const Machine& machine,
-                     const Scenario& scenario, const Replan& replan) {
+                     const Conditions& conditions, const Replan& replan) {
   if (std::ranges::all_of(prediction.loops, [](const auto& loop) { return loop.reuses.empty(); })) return;
   for (const auto& [size, value] : plan.sizes) {
     const bool is_extent = value > 1 && value <= std::int64_t{1} << 40;
-    if (is_extent) SizeProbe(prediction, machine, scenario, replan, size, value).write_limits();
+    if (is_extent) SizeProbe(prediction, machine, conditions, replan, size, value).write_limits();
   }
 }
 

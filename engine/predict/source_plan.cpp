@@ -75,13 +75,13 @@ std::string threading_note(const Kernel& kernel, bool uses_openmp) {
 
 class Planner {
  public:
-  Planner(const Study& study, const Machine& machine, const Scenario& scenario, Scheduler& scheduler)
+  Planner(const Study& study, const Machine& machine, const Conditions& conditions, Scheduler& scheduler)
       : study_(study),
         machine_(machine),
-        scenario_(scenario),
+        conditions_(conditions),
         scheduler_(scheduler),
         timetable_(scheduler.timetable(machine.core)),
-        binder_(study.workload(), scenario, study.request().input.string()) {}
+        binder_(study.workload(), conditions, study.request().input.string()) {}
 
   Plan run() {
     const Workload& workload = study_.workload();
@@ -99,7 +99,7 @@ class Planner {
     }
     if (workload.updates) plan_.updates = static_cast<double>(binder_.value_of(*workload.updates));
     binder_.finish();
-    if (!scenario_.lenient) reject_unused_choices(scenario_.data, study_);
+    if (!conditions_.lenient) reject_unused_choices(conditions_.data, study_);
     for (int i = 0; i < std::ssize(workload.calls); ++i) add_call(i);
     binder_.finish();
     plan_.sizes = binder_.by_user_name();
@@ -127,7 +127,7 @@ class Planner {
     for (const auto& loop : kernel.loops)
       accounts.push_back(loop.inner_loops.empty() ? program.accounts++ : -1);
 
-    const DataOptions data = merged(merged(scenario_.data, call.data), study_.workload().data);
+    const DataOptions data = merged(merged(conditions_.data, call.data), study_.workload().data);
     BoundKernel bound(kernel, std::move(planned.sizes), data);
     auto statements = lower(
         bound, {compiled->matches, accounts, planned.arrays, names, planned.count, call.serial}, binder_);
@@ -191,7 +191,7 @@ class Planner {
 
   const Study& study_;
   const Machine& machine_;
-  const Scenario& scenario_;
+  const Conditions& conditions_;
   Scheduler& scheduler_;
   Timetable& timetable_;
   SizeBinder binder_;
@@ -200,8 +200,8 @@ class Planner {
 
 }  // namespace
 
-Plan plan_calls(const Study& study, const Machine& machine, const Scenario& scenario, Scheduler& scheduler) {
-  return Planner(study, machine, scenario, scheduler).run();
+Plan plan_calls(const Study& study, const Machine& machine, const Conditions& conditions, Scheduler& scheduler) {
+  return Planner(study, machine, conditions, scheduler).run();
 }
 
 }  // namespace cyclecast

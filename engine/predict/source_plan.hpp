@@ -6,7 +6,7 @@
 
 namespace cyclecast {
 
-[[nodiscard]] Plan plan_calls(const Study& study, const Machine& machine, const Scenario& scenario,
+[[nodiscard]] Plan plan_calls(const Study& study, const Machine& machine, const Conditions& conditions,
                               Scheduler& scheduler);
 
 }  // namespace cyclecast

@@ -1,14 +1,28 @@
 // Reading, checking and looking up the numbers that a user gives.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "engine/predict/options.hpp"
 #include "engine/support/position.hpp"
+#include "engine/support/units.hpp"
 
 namespace cyclecast {
+
+// By the names that the user typed; "*" stands for all that nothing else gives.
+using GivenSizes = std::map<std::string, double>;
+
+// Keys are "LINE" or "FILE:LINE", or an array's name; the empty key stands for all others.
+using Choices = std::map<std::string, double>;
+
+// What only the data knows.
+struct DataOptions {
+  Choices branch, mispredict, trips, locality;
+  std::map<std::string, std::string> span;  // Elements, as an expression in sizes.
+  std::map<std::string, Cycles> prices;
+};
 
 enum class ChoiceKind { branch, mispredict, trips, locality };
 

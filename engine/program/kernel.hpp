@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/support/diagnostic.hpp"
 #include "engine/support/expression.hpp"
 #include "engine/support/operations.hpp"
 #include "engine/support/position.hpp"
@@ -121,12 +122,12 @@ struct SourceLoop {
   int region = -1;           // The parallel region round it, numbered within the kernel ...
   int region_depth = 0;      // ... and the number of loops round that region.
   std::string library_call;  // It stands for this call, such as memcpy.
-  std::string unsupported;   // The reason, if it cannot be modelled.
+  std::optional<Diagnostic> unknown;  // Why it cannot be modelled.
 
   std::vector<SourceAccess> accesses;  // Its own, not those of inner loops; likewise below.
   std::vector<Step> steps;
   std::vector<std::string> calls;  // To functions whose code is not visible.
-  std::vector<std::string> assumptions;
+  Diagnostics diagnostics;
 };
 
 // Addresses may use this size: a data-dependent loop's mean trip count, times mean_trips_scale.
@@ -147,7 +148,7 @@ struct Kernel {
   std::vector<SourceLoop> loops;  // Outer before inner, in the order of execution.
   std::vector<Guard> guards;      // The first always holds.
   std::vector<DataBranch> branches;
-  std::vector<std::string> assumptions;
+  Diagnostics diagnostics;
 };
 
 }  // namespace cyclecast

@@ -3,7 +3,7 @@
 
 #include <iosfwd>
 
-#include "engine/predict/exhibit.hpp"
+#include "engine/explore/exhibit.hpp"
 #include "engine/report/layout.hpp"
 
 namespace cyclecast {

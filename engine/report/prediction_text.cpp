@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ostream>
 
-#include "engine/predict/exhibit.hpp"
+#include "engine/explore/exhibit.hpp"
 #include "engine/report/prediction_report.hpp"
 #include "engine/support/quantities.hpp"
 #include "engine/support/text.hpp"

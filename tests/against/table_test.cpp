@@ -27,8 +27,8 @@ TEST(RunTable, ReadsTheSameRunHoweverItWasSaved) {
     ASSERT_EQ(runs.size(), 1) << table;
     EXPECT_EQ(runs[0].machine, "grace");
     EXPECT_EQ(runs[0].request.input.filename(), "a.c");
-    EXPECT_EQ(runs[0].scenario.sizes, (std::map<std::string, double>{{"n", 100}, {"m", 3}}));
-    EXPECT_EQ(runs[0].scenario.team.cores, 2);
+    EXPECT_EQ(runs[0].conditions.sizes, (std::map<std::string, double>{{"n", 100}, {"m", 3}}));
+    EXPECT_EQ(runs[0].conditions.team.cores, 2);
     EXPECT_EQ(runs[0].measured, 36.5);
   }
 }
@@ -53,7 +53,7 @@ TEST(RunTable, AStencilRowIsACubeAtItsVectorWidth) {
   const auto runs =
       runs_in("machine,stencil,n,threads,meas_cy_cl,simd_bits,clock_ghz\ngrace,star,60,4,20,64,2.3\n");
   EXPECT_TRUE(runs.at(0).request.input.string().ends_with("kernels/star.c"));
-  EXPECT_EQ(runs[0].scenario.sizes.at("*"), 60);
+  EXPECT_EQ(runs[0].conditions.sizes.at("*"), 60);
   EXPECT_THAT(runs[0].request.build.flags, ElementsAre("-fno-vectorize", "-fno-slp-vectorize"));
   EXPECT_DOUBLE_EQ(runs[0].clock->value, 2.3e9);
 }
@@ -61,7 +61,7 @@ TEST(RunTable, AStencilRowIsACubeAtItsVectorWidth) {
 TEST(Score, SumsUpAbsoluteErrorsByTeam) {
   std::vector<ScoredRun> runs;
   for (const double error : {0.1, -0.2, 0.3, 0.5}) runs.push_back({.predicted = 1, .error = error});
-  runs.back().run.scenario.team.cores = 2;
+  runs.back().run.conditions.team.cores = 2;
   runs.push_back({.reason = "not predicted"});
   const auto groups = summarise(runs);
   const auto all = [&](ScoredGroup::Cores cores) {

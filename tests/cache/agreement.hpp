@@ -37,7 +37,7 @@ inline Hierarchy scaled(Hierarchy hierarchy, double factor) {
 // A case is one loop's traffic on one link. It is near a break if halving or doubling the caches changes its
 // analytic traffic by more than a quarter. Others agree within 10% or, where next to nothing moves, within
 // 0.2% of what the program moves into L1.
-inline Agreement agreement(const Program& program, const Hierarchy& hierarchy, Start start = Start::warm) {
+inline Agreement agreement(const Nests& program, const Hierarchy& hierarchy, Start start = Start::warm) {
   const ReuseProfile profile(program, hierarchy.line);
   const auto analytic = profile.traffic(hierarchy, start);
   const auto smaller = profile.traffic(scaled(hierarchy, 0.5), start);

@@ -9,7 +9,7 @@ namespace cyclecast::testing {
 namespace {
 
 struct Tiled {
-  Program program;
+  Nests program;
   double updates = 0;
 };
 
@@ -72,7 +72,7 @@ TEST(Intensity, OfOneSweepDoesNotGrow) { expect_exponent(one_sweep, 0); }
 TEST(Intensity, OfTilesIsTheSimulators) {
   const Hierarchy hierarchy{.caches = {{Bytes{64 << 10}, 16}}};
   for (const auto kernel : {tiled_product, time_tiled_stencil, one_sweep}) {
-    const Program program = kernel(32).program;
+    const Nests program = kernel(32).program;
     const double simulated = moved(simulated_traffic(program, hierarchy, Start::warm), 0);
     EXPECT_NEAR(moved(analytic_traffic(program, hierarchy, Start::warm), 0) / simulated, 1, 0.1);
   }
@@ -80,7 +80,7 @@ TEST(Intensity, OfTilesIsTheSimulators) {
 
 // The analysis takes time in proportion to the reuses that it lists.
 TEST(Effort, DoesNotGrowWithTheSizes) {
-  const auto reuses = [](const Program& program) {
+  const auto reuses = [](const Nests& program) {
     return find_reuses(Outline(program, Bytes{64}), Bytes{64}).list.size();
   };
   const auto small = dense_kernels(101), large = dense_kernels(100'000'001);

@@ -10,7 +10,7 @@ namespace cyclecast::testing {
 
 struct NamedProgram {
   std::string name;
-  Program program;
+  Nests program;
 };
 
 // Their matrices have n by n elements.

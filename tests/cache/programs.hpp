@@ -66,7 +66,7 @@ inline Loop loop(const Index& trips, std::vector<Statement> body) {
 }
 
 // Makes each innermost loop an account, and gives other accesses to the one before them.
-inline void number(std::vector<Statement>& body, Program& program) {
+inline void number(std::vector<Statement>& body, Nests& program) {
   for (auto& statement : body) {
     if (auto* inner = std::get_if<Loop>(&statement)) {
       if (std::ranges::none_of(inner->body, [](const auto& s) { return s.index() == 1; })) ++program.accounts;
@@ -79,8 +79,8 @@ inline void number(std::vector<Statement>& body, Program& program) {
   }
 }
 
-inline Program program_of(std::vector<Statement> body) {
-  Program program{std::move(body)};
+inline Nests program_of(std::vector<Statement> body) {
+  Nests program{std::move(body)};
   number(program.body, program);
   return program;
 }

@@ -11,7 +11,7 @@
 namespace cyclecast::testing {
 namespace {
 
-void for_random_nests(int cases, const std::function<void(Program)>& property) {
+void for_random_nests(int cases, const std::function<void(Nests)>& property) {
   const auto result = rc::detail::checkTestable(
       [&] {
         property(random_nests(*rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint32_t>())));
@@ -23,14 +23,14 @@ void for_random_nests(int cases, const std::function<void(Program)>& property) {
   EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();
 }
 
-void split_outer_loops(Program& program) {
+void split_outer_loops(Nests& program) {
   for (Statement& nest : program.body) std::get<Loop>(nest).parallel = true;
 }
 
 // On the traffic of each whole program. A few lie on a break that only the simulator sees.
 void expect_agreement(const Hierarchy& hierarchy, Start start) {
   Agreement all;
-  for_random_nests(400, [&](Program program) {
+  for_random_nests(400, [&](Nests program) {
     split_outer_loops(program);
     merge_accounts(program.body);
     all.add(agreement(program, hierarchy, start));
@@ -53,7 +53,7 @@ TEST(RandomNests, AgreeOnATeamWithVictimCaches) {
 
 TEST(RandomNests, FetchEveryLineOnceIfAllFit) {
   const Hierarchy roomy{.caches = {{Bytes{8 << 20}, 16}}};
-  for_random_nests(40, [&](const Program& program) {
+  for_random_nests(40, [&](const Nests& program) {
     const double lines = moved(simulated_traffic(program, roomy, Start::cold), 0);
     const double estimate = moved(analytic_traffic(program, roomy, Start::cold), 0);
     RC_ASSERT(estimate > 0.7 * lines);
@@ -63,7 +63,7 @@ TEST(RandomNests, FetchEveryLineOnceIfAllFit) {
 }
 
 TEST(RandomNests, MoveNoMoreOnEachLinkThanOnTheOneBefore) {
-  for_random_nests(200, [](const Program& program) {
+  for_random_nests(200, [](const Nests& program) {
     const auto warm = analytic_traffic(program, small_caches(), Start::warm);
     const auto cold = analytic_traffic(program, small_caches(), Start::cold);
     for (int link = 0; link < 3; ++link) {

@@ -18,7 +18,7 @@ class NestMaker {
     }
   }
 
-  Program program() {
+  Nests program() {
     std::vector<Statement> nests{nest(0)};
     if (one_in(3)) nests.emplace_back(nest(0));
     return program_of(nests);
@@ -80,6 +80,6 @@ class NestMaker {
 
 }  // namespace
 
-Program random_nests(std::uint64_t seed) { return NestMaker(seed).program(); }
+Nests random_nests(std::uint64_t seed) { return NestMaker(seed).program(); }
 
 }  // namespace cyclecast::testing

@@ -8,6 +8,6 @@
 namespace cyclecast::testing {
 
 // The same seed gives the same program anywhere.
-[[nodiscard]] Program random_nests(std::uint64_t seed);
+[[nodiscard]] Nests random_nests(std::uint64_t seed);
 
 }  // namespace cyclecast::testing

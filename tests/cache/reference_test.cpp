@@ -50,7 +50,7 @@ double iterations_of(const Loop& nest) {
   return sum_over(trips);
 }
 
-using Model = std::vector<Traffic> (*)(const Program&, const Hierarchy&, Start);
+using Model = std::vector<Traffic> (*)(const Nests&, const Hierarchy&, Start);
 
 int check_rows(Model model, double most_iterations) {
   int checked = 0;

@@ -5,7 +5,7 @@
 namespace cyclecast::testing {
 namespace {
 
-using CacheModel = std::vector<Traffic> (*)(const Program&, const Hierarchy&, Start);
+using CacheModel = std::vector<Traffic> (*)(const Nests&, const Hierarchy&, Start);
 
 // What the simulator and the analytic model must both get right.
 class BothModels : public ::testing::TestWithParam<CacheModel> {

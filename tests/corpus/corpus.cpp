@@ -31,11 +31,11 @@ bool is_counted_by_data(const Kernel& kernel, int index) {
 
 CorpusKernel planned_kernel(const Setting& entry, Request request, const Machine& machine) {
   request.function = entry.at("function").text();
-  Scenario scenario;
-  for (const auto& [name, value] : entry.at("sizes").entries()) scenario.sizes[name] = value.number();
-  if (const auto trips = entry.find("trips")) scenario.data.trips[""] = trips->number();
-  const Study study = Study::for_scenario(request, machine.target, scenario);
-  const Plan plan = study.plan(machine, scenario);
+  Conditions conditions;
+  for (const auto& [name, value] : entry.at("sizes").entries()) conditions.sizes[name] = value.number();
+  if (const auto trips = entry.find("trips")) conditions.data.trips[""] = trips->number();
+  const Study study = Study::for_scenario(request, machine.target, conditions);
+  const Plan plan = study.plan(machine, conditions);
   CorpusKernel kernel{request.function, plan.programs.front().program};
   for (const PlannedLoop& loop : plan.loops) {
     if (loop.call != 0) continue;

@@ -32,7 +32,7 @@ OffloadPrediction offloaded(std::int64_t n, Seconds launch) {
   const Plan plan = launched_copy(n);
   Prediction prediction = evaluate(plan, machine, {}, Detail::full);
   add_offload(prediction, plan, machine, {},
-              [](const Scenario& other) { return launched_copy(std::llround(other.sizes.at("n"))); });
+              [](const Conditions& other) { return launched_copy(std::llround(other.sizes.at("n"))); });
   return prediction.offload.value();
 }
 

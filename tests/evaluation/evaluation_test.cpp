@@ -113,7 +113,7 @@ TEST(SizeLimits, FourRowsMustFitFromAnyStartingSize) {
     const Plan plan = jacobi_plan(n);
     Prediction prediction = predicted(plan);
     add_size_limits(prediction, plan, round_machine(), {},
-                    [](const Scenario& other) { return jacobi_plan(std::llround(other.sizes.at("n"))); });
+                    [](const Conditions& other) { return jacobi_plan(std::llround(other.sizes.at("n"))); });
     const auto& reuses = prediction.loops[0].reuses;
     const auto rows = std::ranges::find(reuses, 0, &DataReuse::depth);
     ASSERT_NE(rows, reuses.end());
@@ -131,7 +131,7 @@ TEST(SizeLimits, ASizeThatCannotChangeHasNone) {
   const Plan plan = jacobi_plan(6000);
   Prediction prediction = predicted(plan);
   add_size_limits(prediction, plan, round_machine(), {},
-                  [](const Scenario&) -> Plan { throw InputError("fixed"); });
+                  [](const Conditions&) -> Plan { throw InputError("fixed"); });
   EXPECT_TRUE(prediction.loops[0].reuses.at(0).caches[0].limits.empty());
 }
 

@@ -1,7 +1,7 @@
 // Plans written out directly, so that evaluation and reports are tested without a compiler.
 #pragma once
 
-#include "engine/predict/evaluation.hpp"
+#include "engine/predict/prediction.hpp"
 #include "tests/cache/programs.hpp"
 #include "tests/model/example.hpp"
 

@@ -29,13 +29,13 @@ std::vector<std::string> words_of(const std::string& text) {
 }
 
 // "n=100 m=3"
-void read_sizes(const CsvRow& row, std::string_view column, Scenario& scenario) {
+void read_sizes(const CsvRow& row, std::string_view column, Conditions& conditions) {
   for (const std::string& pair : words_of(row.text(column))) {
     const auto parts = split(pair, '=');
     if (parts.size() != 2)
       row.fail(fmt::format("'{}' is not a size; write NAME=VALUE, with spaces between sizes", pair));
     try {
-      scenario.sizes[parts[0]] = parse_size_value(parts[1]);
+      conditions.sizes[parts[0]] = parse_size_value(parts[1]);
     } catch (const InputError& error) {
       row.fail(error.what());
     }
@@ -45,7 +45,7 @@ void read_sizes(const CsvRow& row, std::string_view column, Scenario& scenario) 
 RecordedRun common_columns(const CsvRow& row, std::string_view cores_column) {
   RecordedRun run{.line = row.line(), .machine = row.text("machine")};
   if (const auto clock = row.positive("clock_ghz")) run.clock = Hertz{*clock * 1e9};
-  run.scenario.team.cores = row.count(cores_column).value_or(1);
+  run.conditions.team.cores = row.count(cores_column).value_or(1);
   run.request.build.compile_commands = "none";
   return run;
 }
@@ -68,7 +68,7 @@ std::optional<RecordedRun> general_run(const CsvRow& row, const fs::path& folder
   if (lower_case(run.request.input.extension().string()) != ".toml") run.request.function = run.kernel;
   run.request.build.compiler = row.text("compiler");
   run.request.build.flags = words_of(row.text("flags"));
-  read_sizes(row, "sizes", run.scenario);
+  read_sizes(row, "sizes", run.conditions);
   run.name = row.text("name");
   if (run.name.empty())
     run.name = trimmed((run.kernel.empty() ? row.text("input") : run.kernel) + " " + row.text("sizes"));
@@ -87,7 +87,7 @@ std::optional<RecordedRun> stencil_run(const CsvRow& row, const fs::path& folder
   run.name = fmt::format("{} n={}", row.required("stencil"), row.required("n"));
   run.request.input = folder / "kernels" / (row.text("stencil") + ".c");
   if (const auto bits = row.count("simd_bits")) run.request.build.flags = width_flags(*bits);
-  run.scenario.sizes["*"] = row.count("n").value_or(0);
+  run.conditions.sizes["*"] = row.count("n").value_or(0);
   return run;
 }
 
@@ -128,15 +128,15 @@ Bytes working_set(const CsvRow& row) {
 }
 
 // "N=6000", "N=1015 M=130", or rows by columns as "32x64".
-void read_grid(const CsvRow& row, Scenario& scenario) {
+void read_grid(const CsvRow& row, Conditions& conditions) {
   const auto extents = split(row.required("size"), 'x');
   if (extents.size() == 2 && finite_number(extents[0]) && finite_number(extents[1])) {
-    scenario.sizes = {{"M", *finite_number(extents[0])}, {"N", *finite_number(extents[1])}};
+    conditions.sizes = {{"M", *finite_number(extents[0])}, {"N", *finite_number(extents[1])}};
     return;
   }
-  read_sizes(row, "size", scenario);
-  if (!scenario.sizes.contains("N")) row.fail("the grid has no N; write it like N=6000");
-  scenario.sizes.emplace("M", scenario.sizes["N"]);
+  read_sizes(row, "size", conditions);
+  if (!conditions.sizes.contains("N")) row.fail("the grid has no N; write it like N=6000");
+  conditions.sizes.emplace("M", conditions.sizes["N"]);
 }
 
 // The measured streams were written by hand: unrolled, with several sums, and never calls to memcpy.
@@ -181,11 +181,11 @@ std::optional<RecordedRun> streaming_run(const CsvRow& row) {
   if (is_stencil) {
     run.request.function = run.kernel;
     run.name += " " + row.text("size");
-    read_grid(row, run.scenario);
+    read_grid(row, run.conditions);
   } else {
     constexpr double whole_trips = 64;  // As in the benchmarks, no remainder is left.
     const double elements = working_set(row).value / sizeof(double) / kernel->arrays;
-    run.scenario.sizes["n"] = whole_trips * std::ceil(elements / whole_trips);
+    run.conditions.sizes["n"] = whole_trips * std::ceil(elements / whole_trips);
   }
   return run;
 }

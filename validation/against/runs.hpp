@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/predict/options.hpp"
+#include "engine/predict/conditions.hpp"
 
 namespace cyclecast {
 
@@ -17,7 +17,7 @@ struct RecordedRun {
   Request request;
   std::string
       kernel;  // The function or workload row that was timed; empty if there is only one, or for the total.
-  Scenario scenario;
+  Conditions conditions;
 
   enum class Unit { cycles_per_cl, seconds } unit = Unit::cycles_per_cl;
   std::optional<double> iterations_per_unit;  // Where the table's unit of work is not one CL.

@@ -62,8 +62,8 @@ class RunPredictor {
                            machine.target.cpu, std::to_string(machine.target.vector_bits)});
     auto study = studies_.find(key);
     if (study == studies_.end())
-      study = studies_.emplace(key, Study::for_scenario(request, machine.target, run.scenario)).first;
-    return study->second.predict(machine, run.scenario, Detail::times);
+      study = studies_.emplace(key, Study::for_scenario(request, machine.target, run.conditions)).first;
+    return study->second.predict(machine, run.conditions, Detail::times);
   }
 
  private:
@@ -95,7 +95,7 @@ std::optional<ScoredGroup> group_of(const std::vector<ScoredRun>& runs, const st
                                     ScoredGroup::Cores cores, const RunFilter& belongs) {
   std::vector<double> errors, peer_errors;
   for (const auto& [run, predicted, error, bottleneck, reason] : runs) {
-    const auto team = run.scenario.team.cores == 1 ? ScoredGroup::Cores::one : ScoredGroup::Cores::several;
+    const auto team = run.conditions.team.cores == 1 ? ScoredGroup::Cores::one : ScoredGroup::Cores::several;
     if (!predicted || !belongs(run) || (cores != ScoredGroup::Cores::any && cores != team)) continue;
     errors.push_back(error);
     if (run.peer) peer_errors.push_back(*run.peer / run.measured - 1);

@@ -26,7 +26,7 @@ void write_scored_runs(std::ostream& out, const std::vector<ScoredRun>& runs) {
   table.add({"line", "machine", "run", "cores", "predicted", "measured", "unit", "error", "bottleneck"});
   table.add_rule();
   for (const auto& [run, predicted, error, bottleneck, reason] : runs) {
-    table.add({std::to_string(run.line), run.machine, run.name, std::to_string(run.scenario.team.cores),
+    table.add({std::to_string(run.line), run.machine, run.name, std::to_string(run.conditions.team.cores),
                predicted ? figure(*predicted) : "none", figure(run.measured), unit_name(run),
                predicted ? fmt::format("{:+.1f}%", 100 * error) : "", bottleneck});
   }
@@ -59,7 +59,7 @@ void write_score_json(std::ostream& out, const Score& score) {
     results.push_back({{"line", run.line},
                        {"machine", run.machine},
                        {"kernel", run.name},
-                       {"cores", run.scenario.team.cores},
+                       {"cores", run.conditions.team.cores},
                        {"unit", unit_name(run)},
                        {"predicted", or_null(predicted)},
                        {"measured", run.measured},

@@ -126,7 +126,7 @@ std::vector<Job> jobs_of(const Trial& trial, const Plan& plan) {
   const Workload& workload = trial.study->workload();
   for (std::size_t i = 0; i < plan.calls.size(); ++i) {
     JobCall call{static_cast<int>(i), plan.calls[i], &workload.calls[i], &trial.study->calls()[i]};
-    for (const auto* values : {&call.call->values, &trial.scenario.sizes, &workload.values}) {
+    for (const auto* values : {&call.call->values, &trial.conditions.sizes, &workload.values}) {
       call.values.insert(values->begin(), values->end());
     }
     Job& job = jobs[call.planned.program];

@@ -36,7 +36,7 @@ void measure_sweep(Sweep& sweep, const SweepSpace& space, const MeasuringOptions
   std::vector<Trial> trials;
   for (const SweepPoint& point : sweep.points) {
     const SweepCase one = space.at(point.values);
-    trials.push_back({one.study, one.machine.get(), one.scenario});
+    trials.push_back({one.study, one.machine.get(), one.conditions});
   }
   const std::vector<Measurement> measurements = measure(trials, options, progress);
   for (std::size_t i = 0; i < measurements.size(); ++i) {
@@ -58,7 +58,7 @@ void measure_sweep(Sweep& sweep, const SweepSpace& space, const MeasuringOptions
 }
 
 Exhibit measured_exhibit(const Measurement& measurement, const Trial& trial) {
-  Exhibit exhibit = exhibit_of(measurement.prediction, *trial.study, *trial.machine, trial.scenario.team);
+  Exhibit exhibit = exhibit_of(measurement.prediction, *trial.study, *trial.machine, trial.conditions.team);
   for (const KernelMeasurement& kernel : measurement.kernels) {
     exhibit.measured_flops.push_back(figure_of(kernel, &KernelMeasurement::flops_per_second));
   }

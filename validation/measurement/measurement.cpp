@@ -43,7 +43,7 @@ std::vector<int> cores_for(const Team& team) {
 
 // Whether a team needs a copy of the work for each core, because the source does not share it out.
 bool needs_copies(const Trial& trial) {
-  if (trial.scenario.team.cores == 1) return false;
+  if (trial.conditions.team.cores == 1) return false;
   bool has_directives = false;
   for (const auto& [unit, compiled] : trial.study->calls()) {
     if (compiled->kernel.has_directives && !unit->compiler->uses_openmp()) {
@@ -84,9 +84,9 @@ class TrialRunner {
       : trial_(trial), options_(options), code_(code) {
     const Study& study = *trial.study;
     check_target(*trial.machine);
-    const Plan plan = study.plan(*trial.machine, trial.scenario);
-    prediction_ = study.predict(*trial.machine, trial.scenario);
-    seating_ = {cores_for(trial.scenario.team), needs_copies(trial), trial.scenario.team.first_touch,
+    const Plan plan = study.plan(*trial.machine, trial.conditions);
+    prediction_ = study.predict(*trial.machine, trial.conditions);
+    seating_ = {cores_for(trial.conditions.team), needs_copies(trial), trial.conditions.team.first_touch,
                 options.pages};
     if (seating_.copies) predict_copies(plan);
     if (study.assembly()) {
@@ -113,14 +113,14 @@ class TrialRunner {
 
   [[nodiscard]] Measurement finish(Cycles free_issue) {
     Measurement result =
-        summarise(std::move(prediction_), records_, *trial_.machine, trial_.scenario.team, free_issue);
+        summarise(std::move(prediction_), records_, *trial_.machine, trial_.conditions.team, free_issue);
     result.warnings.insert(result.warnings.begin(), warnings_.begin(), warnings_.end());
     result.assumptions = assumptions();
     return result;
   }
 
  private:
-  [[nodiscard]] int copies() const { return seating_.copies ? trial_.scenario.team.cores : 1; }
+  [[nodiscard]] int copies() const { return seating_.copies ? trial_.conditions.team.cores : 1; }
 
   void check_target(const Machine& machine) {
     const Target here = host_target();
@@ -139,7 +139,7 @@ class TrialRunner {
 
   void predict_copies(const Plan& plan) {
     Prediction changed =
-        evaluate(with_copies(plan, copies()), *trial_.machine, trial_.scenario, Detail::times);
+        evaluate(with_copies(plan, copies()), *trial_.machine, trial_.conditions, Detail::times);
     prediction_.loops = std::move(changed.loops);
     prediction_.kernels = std::move(changed.kernels);
     prediction_.seconds = changed.seconds;
@@ -185,9 +185,9 @@ class TrialRunner {
   }
 
   void visit_task(const Task& task, JobRecord& record, const Progress& progress) {
-    const int cores = trial_.scenario.team.cores;
+    const int cores = trial_.conditions.team.cores;
     const VisitPlan plan{.calls = record.rows.size(),
-                         .cold = trial_.scenario.cold,
+                         .cold = trial_.conditions.cold,
                          .counters = options_.counters && cores == 1 && record.events.empty(),
                          .fits_caches = task.footprint * copies() < beyond_caches * cached_by(cores),
                          .budget = options_.budget / options_.visits / tasks_.size(),

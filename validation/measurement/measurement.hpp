@@ -22,7 +22,7 @@ namespace cyclecast {
 struct Trial {
   const Study* study = nullptr;  // From a request with `callable` set.
   const Machine* machine = nullptr;
-  Scenario scenario;
+  Conditions conditions;
 };
 
 struct MeasuringOptions {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/machine/machine.hpp"
-#include "engine/predict/options.hpp"
+#include "engine/predict/conditions.hpp"
 #include "validation/suites/validation.hpp"
 
 namespace cyclecast {

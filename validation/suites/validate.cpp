@@ -125,7 +125,7 @@ Validation validate_record(const Machine& machine, Record record, const Validati
   std::vector<Prediction> predictions;
   predictions.reserve(record.runs.size());
   for (const Trial& trial : cases.trials()) {
-    predictions.push_back(trial.study->predict(machine, trial.scenario, Detail::times));
+    predictions.push_back(trial.study->predict(machine, trial.conditions, Detail::times));
   }
   return score_validation(record, predictions, machine);
 }

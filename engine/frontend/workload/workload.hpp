@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/predict/options.hpp"
+#include "engine/predict/conditions.hpp"
 #include "engine/support/expression.hpp"
 
 namespace cyclecast {

@@ -5,7 +5,7 @@
 
 #include "engine/advice/advice.hpp"
 #include "engine/explore/comparison.hpp"
-#include "engine/predict/exhibit.hpp"
+#include "engine/explore/exhibit.hpp"
 
 namespace cyclecast {
 

@@ -1,7 +1,7 @@
 // The parts of a page that show one prediction.
 #pragma once
 
-#include "engine/predict/exhibit.hpp"
+#include "engine/explore/exhibit.hpp"
 #include "engine/report/page/page.hpp"
 
 namespace cyclecast {

@@ -1,4 +1,4 @@
-#include "engine/predict/verdict.hpp"
+#include "engine/report/verdict.hpp"
 
 #include <fmt/core.h>
 

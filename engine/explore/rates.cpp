@@ -1,4 +1,4 @@
-#include "engine/predict/rates.hpp"
+#include "engine/explore/rates.hpp"
 
 namespace cyclecast {
 

@@ -1,4 +1,4 @@
-#include "engine/predict/exhibit.hpp"
+#include "engine/explore/exhibit.hpp"
 
 #include <fmt/core.h>
 

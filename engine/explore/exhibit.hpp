@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/predict/rates.hpp"
+#include "engine/explore/rates.hpp"
 
 namespace cyclecast {
 

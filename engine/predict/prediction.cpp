@@ -1,4 +1,4 @@
-#include "engine/predict/evaluation.hpp"
+#include "engine/predict/prediction.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "engine/machine/catalogue.hpp"
 #include "engine/predict/data_notes.hpp"
 #include "engine/predict/plan_traffic.hpp"
-#include "engine/predict/verdict.hpp"
+#include "engine/report/verdict.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/quantities.hpp"
 
@@ -160,20 +160,20 @@ void add_total(Prediction& prediction, const Plan& plan) {
     prediction.speed_ups.push_back(time.value > 0 ? by_team.front() / time : 1);
 }
 
-void add_conditions(Prediction& prediction, const Machine& machine, const Scenario& scenario) {
+void add_conditions(Prediction& prediction, const Machine& machine, const Conditions& conditions) {
   auto& assumptions = prediction.assumptions;
   const bool any_sized = std::ranges::any_of(prediction.loops, &LoopPrediction::sized);
-  if (any_sized && !scenario.cold) {
+  if (any_sized && !conditions.cold) {
     assumptions.emplace_back("the caches hold what the call before left in them (--cold for a first call)");
   }
-  const Team& team = scenario.team;
+  const Team& team = conditions.team;
   if (machine.topology.domains() > 1 && team.first_touch == FirstTouch::parallel &&
       team.placement == Placement::compact) {
     assumptions.emplace_back(
         "threads are pinned, fill one NUMA domain after another (--placement) and use local pages "
         "(--first-touch)");
   }
-  if (scenario.cache_model == CacheModel::simulate) {
+  if (conditions.cache_model == CacheModel::simulate) {
     assumptions.emplace_back("traffic is simulated; for other numbers of cores it is analytic");
   }
   std::ranges::move(machine_assumptions(machine), std::back_inserter(assumptions));
@@ -188,16 +188,16 @@ std::vector<std::string> overlapping_terms(const Machine& machine) {
 }
 
 void add_details(Prediction& prediction, const Plan& plan, const PlanTraffic& traffic, const Machine& machine,
-                 const Scenario& scenario) {
+                 const Conditions& conditions) {
   add_levels(prediction, traffic, machine);
-  add_scaling(prediction, traffic, machine, scenario.team);
-  add_reuses(prediction, traffic, machine, scenario.team);
-  add_traffic_ranges(prediction, plan, machine, scenario);
-  flag_near_breaks(prediction, traffic, machine, scenario.team);
-  add_conditions(prediction, machine, scenario);
+  add_scaling(prediction, traffic, machine, conditions.team);
+  add_reuses(prediction, traffic, machine, conditions.team);
+  add_traffic_ranges(prediction, plan, machine, conditions);
+  flag_near_breaks(prediction, traffic, machine, conditions.team);
+  add_conditions(prediction, machine, conditions);
   prediction.overlapping = overlapping_terms(machine);
   for (LoopPrediction& loop : prediction.loops) {
-    if (loop.runs()) loop.roofline = roofline(machine, loop.work, loop.traffic, scenario.team);
+    if (loop.runs()) loop.roofline = roofline(machine, loop.work, loop.traffic, conditions.team);
     if (loop.runs() && loop.clock < machine.clock) {
       loop.notes.push_back(
           fmt::format("its {}-bit vectors lower the clock to {}, and its cycles are of that clock",
@@ -211,26 +211,26 @@ void add_details(Prediction& prediction, const Plan& plan, const PlanTraffic& tr
 
 bool Prediction::complete() const { return std::ranges::all_of(loops, &LoopPrediction::modelled); }
 
-Prediction evaluate(const Plan& plan, const Machine& machine, const Scenario& scenario, Detail detail) {
-  check_team(machine, scenario.team);
+Prediction evaluate(const Plan& plan, const Machine& machine, const Conditions& conditions, Detail detail) {
+  check_team(machine, conditions.team);
   Prediction prediction{.machine = machine.name,
                         .machine_description = machine.description,
                         .clock = machine.clock,
-                        .cores = scenario.team.cores,
+                        .cores = conditions.team.cores,
                         .socket_cores = machine.topology.cores_per_socket,
                         .sizes = plan.sizes,
                         .assumptions = plan.assumptions};
   for (std::size_t level = 0; level <= machine.caches.size(); ++level) {
     prediction.levels.push_back(machine.level_name(level));
   }
-  const PlanTraffic traffic(plan, machine, scenario);
+  const PlanTraffic traffic(plan, machine, conditions);
   prediction.loops.reserve(plan.loops.size());
   for (std::size_t i = 0; i < plan.loops.size(); ++i) {
     const PlannedLoop& loop = plan.loops[i];
     prediction.loops.push_back(
-        predict_loop(loop, traffic.failure(loop), traffic.as_asked()[i], machine, scenario.team));
+        predict_loop(loop, traffic.failure(loop), traffic.as_asked()[i], machine, conditions.team));
   }
-  if (detail == Detail::full) add_details(prediction, plan, traffic, machine, scenario);
+  if (detail == Detail::full) add_details(prediction, plan, traffic, machine, conditions);
   add_kernels(prediction, plan);
   add_total(prediction, plan);
   if (detail == Detail::full) prediction.verdict = verdict_on(prediction);

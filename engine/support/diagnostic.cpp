@@ -1,0 +1,30 @@
+#include "engine/support/diagnostic.hpp"
+
+#include <algorithm>
+
+#include "engine/support/text.hpp"
+
+namespace cyclecast {
+
+Phrase Diagnostic::sentence() const {
+  if (cure.empty()) return message;
+  return kind->role == Role::unknown ? message + "; " + cure : message + " (" + cure + ")";
+}
+
+void add_once(Diagnostics& list, Diagnostic diagnostic) {
+  if (std::ranges::find(list, diagnostic) == list.end()) list.push_back(std::move(diagnostic));
+}
+
+void add_once(Diagnostics& list, const Diagnostics& more) {
+  for (const Diagnostic& diagnostic : more) add_once(list, diagnostic);
+}
+
+std::vector<std::string> sentences(const Diagnostics& list, Role role, const Vocabulary& words) {
+  std::vector<std::string> texts;
+  for (const Diagnostic& diagnostic : list) {
+    if (diagnostic.kind->role == role) add_once(texts, diagnostic.sentence().text(words));
+  }
+  return texts;
+}
+
+}  // namespace cyclecast
