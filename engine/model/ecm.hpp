@@ -5,9 +5,7 @@
 // The terms are T_nOL and each link's bytes over its bandwidth; the machine file says which overlap. The 2D
 // Jacobi on Sandy Bridge moves 5, 3 and 3 lines: {9.5 || 8 | 10 | 6 | 12.7} = 36.7 cy/CL.
 //
-// Refinements follow, one at a time, each reported as what it adds to the total. Most act on a second bound,
-// the time that one core needs to fetch its lines from the levels where they lie: it has only so many misses
-// in flight (Little's law), and fewer when no prefetcher helps.
+// The refinements of refinement_order.hpp follow, one at a time, each reported as what it adds to the total.
 //
 // Ignores TLB misses, 4 KiB aliasing and lines that other cores hold.
 #pragma once
@@ -17,13 +15,14 @@
 
 #include "engine/cache/traffic.hpp"
 #include "engine/machine/machine.hpp"
+#include "engine/model/clocks.hpp"
 #include "engine/model/work.hpp"
 
 namespace cyclecast {
 
 struct Refinement {
-  std::string name;    // "line-crossing loads"
-  CyclesPerCl cycles;  // What it adds to the total; below zero if it saves.
+  std::string name;         // "line-crossing loads"
+  CyclesPerCl cycles;       // What it adds to the total; below zero if it saves.
   bool is_latency = false;  // It is a wait for misses that no prefetcher sees coming.
 };
 
@@ -33,6 +32,10 @@ struct Bottleneck {
   Kind kind = Kind::arithmetic;
   std::size_t link = 0;       // For that kind.
   std::string name = "core";  // For people: "core", "L1", "L3-MEM" or "synchronisation".
+
+  [[nodiscard]] static Bottleneck on_link(const Machine& machine, std::size_t link) {
+    return {Kind::link, link, machine.link_name(link)};
+  }
 };
 
 struct Ecm {
@@ -41,7 +44,7 @@ struct Ecm {
   CyclesPerCl textbook;                // From the terms above alone.
   std::vector<Refinement> refinements;
   CyclesPerCl total;
-  CyclesPerCl data;        // The part of the total that moving data would take without the arithmetic.
+  CyclesPerCl data;  // The part of the total that moving data would take without the arithmetic.
   Bottleneck bottleneck;
 };
 
@@ -50,14 +53,18 @@ struct Ecm {
 [[nodiscard]] Ecm ecm(const Machine& machine, const LoopWork& work, const Traffic& traffic,
                       std::size_t links);
 
-// What a team changes for each of its cores.
-struct CoreConditions {
-  Hertz clock;
-  double evasion = 0;  // The share of write-allocates avoided.
+// The share of its clock that a core keeps in this loop: some lower it while they work on wide vectors.
+[[nodiscard]] double clock_share(const Machine& machine, const LoopWork& work, const Traffic& traffic,
+                                 std::size_t links);
+
+template <WhoseClock Whose>
+struct Pace {
+  Clocked<Whose, CyclesPerCl> total, data;  // As in Ecm.
+  Bottleneck bottleneck;
 };
 
-// In cycles of the conditions' clock.
-[[nodiscard]] Ecm ecm(const Machine& machine, const LoopWork& work, const Traffic& traffic, std::size_t links,
-                      const CoreConditions& conditions);
+// One member of a team, if it had the links to itself and avoided the share `evasion` of write-allocates.
+[[nodiscard]] Pace<WhoseClock::team> member_pace(const Machine& machine, const LoopWork& work,
+                                                 const Traffic& traffic, TeamClock clock, double evasion);
 
 }  // namespace cyclecast

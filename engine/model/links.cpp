@@ -13,6 +13,7 @@ double stream_factor(double gain, double streams) { return 1 - gain * (1 - 1 / s
 // For a single stream: each mix's rate is that of so many, and `stream_gain` is taken out of it.
 template <class Rate>
 double time_per_byte(const ByMix<Rate>& rates, double write_share, bool saturated, double stream_gain) {
+  // The share of writes, the rate and the streams of each mix.
   const std::array<std::tuple<double, Rate, int>, 3> mixes{
       {{1.0 / 5, rates.triad, 4}, {1.0 / 3, rates.copy, 2}, {1.0 / 2, rates.update, 1}}};
   double share = 0, time = 1 / rates.load.value;
@@ -68,7 +69,8 @@ Cycles one_core_time(const Machine& machine, std::size_t link, const LinkTraffic
          (memory.on_chip * on_chip_clock + (1 - memory.on_chip) * clock);
 }
 
-LinkTraffic evaded(LinkTraffic traffic, double share) {
+LinkTraffic evaded(const Machine& machine, std::size_t link, LinkTraffic traffic, double share) {
+  if (!ends_at_memory(machine, link)) return traffic;
   const Bytes sequential = std::max(Bytes{}, traffic.in() - traffic.scattered - traffic.strided);
   traffic.allocated -= share * std::min(traffic.allocated, sequential) *
                        (sequential.value > 0 ? sequential / traffic.in() : 0);

@@ -36,7 +36,7 @@ struct DeviceTime {
   Seconds kernels, launches, results, on_host;
   Seconds resident;        // Their sum: the arrays stay on the device.
   Seconds copied;          // The same if every array goes to the device and back on each pass.
-  std::string bottleneck;  // Of `resident`: "compute", "memory", "launches" or "serial loops".
+  std::string bottleneck;  // Of `resident`, for people: "compute", "memory", "launches" or "serial loops".
   bool fits = true;        // In the device's memory.
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/model/links.hpp"
-#include "engine/model/loop_clock.hpp"
 #include "engine/model/sharing.hpp"
 
 namespace cyclecast {
@@ -12,9 +11,9 @@ namespace {
 // The time in which the team moves this over the link, if it does nothing else.
 Seconds streaming_time(const Machine& machine, const Team& team, std::size_t link,
                        const LinkTraffic& traffic) {
-  const Hertz clock = team_clock(machine, team);
-  const Cycles alone =
-      std::max(link_time(machine, link, traffic, clock), one_core_time(machine, link, traffic, clock));
+  const TeamClock clock{team_clock(machine, team)};
+  const TeamCycles alone{std::max(link_time(machine, link, traffic, clock.plain),
+                                  one_core_time(machine, link, traffic, clock.plain))};
   return contention(machine, team, link, traffic, clock, alone, 1).core_time / team.cores / clock;
 }
 
@@ -86,14 +85,12 @@ Ceilings ceilings(const Machine& machine, const Team& team, int element_bytes) {
 
 Roofline roofline(const Machine& machine, const LoopWork& work, const Traffic& traffic, const Team& team) {
   const Team working = working_team(work, team);
-  Roofline result{.bound = "core"};
+  Roofline result;
   const Bytes loads = work.core_loads * work.iterations, stores = work.core_stores * work.iterations;
   result.levels.push_back(level_roof(machine.level_name(0), work, loads + stores,
                                      register_bandwidth(machine, working, loads, stores)));
   for (std::size_t link = 0; link < traffic.size(); ++link) {
-    const LinkTraffic moved = ends_at_memory(machine, link)
-                                  ? evaded(traffic[link], team_evasion(machine, working, 1))
-                                  : traffic[link];
+    const LinkTraffic moved = evaded(machine, link, traffic[link], team_evasion(machine, working, 1));
     result.levels.push_back(level_roof(machine.level_name(link + 1), work, moved.in() + moved.out(),
                                        link_bandwidth(machine, working, link, moved)));
   }
@@ -108,6 +105,7 @@ Roofline roofline(const Machine& machine, const LoopWork& work, const Traffic& t
   for (const LevelRoof& roof : result.levels) {
     if (!roof.limit || (lowest && *lowest <= *roof.limit)) continue;
     lowest = roof.limit;
+    result.core_bound = false;
     result.bound = roof.level;
   }
   result.limit = lowest.value_or(IterationsPerSecond{});

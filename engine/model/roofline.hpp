@@ -40,7 +40,8 @@ struct Roofline {
   FlopsPerSecond in_core;         // This loop's own compute ceiling.
   IterationsPerSecond limit;      // The lowest roof ...
   FlopsPerSecond flops;
-  std::string bound;  // ... which is "core" or a level.
+  bool core_bound = true;      // ... which is the core's, or else a level's.
+  std::string bound = "core";  // For people: "core" or that level.
 };
 
 [[nodiscard]] Ceilings ceilings(const Machine& machine, const Team& team, int element_bytes);

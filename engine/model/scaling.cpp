@@ -4,13 +4,12 @@
 #include <cmath>
 
 #include "engine/model/links.hpp"
-#include "engine/model/loop_clock.hpp"
 #include "engine/model/sharing.hpp"
 
 namespace cyclecast {
 namespace {
 
-// A link this busy sets the pace, whatever bounds one core alone.
+// A link this busy sets the pace, whatever bounds one core alone. A judgement; it moves no time.
 constexpr double saturated_utilisation = 0.9;
 
 Seconds cost_for(const TeamCost& cost, int cores, int all_cores) {
@@ -27,26 +26,38 @@ double imbalance(const LoopWork& work, int cores) {
   return std::ceil(mean) / mean;
 }
 
-// In cycles of the team's clock, without synchronisation.
-TeamTime working_time(const Machine& machine, const LoopWork& work, const Traffic& traffic, const Team& team,
-                      const CoreConditions& conditions) {
-  const auto [clock, evasion] = conditions;
-  const std::size_t links = std::min(traffic.size(), machine.caches.size());
-  const Ecm one = ecm(machine, work, traffic, links, conditions);
-  TeamTime time{.total = one.total * imbalance(work, team.cores) / team.cores, .bottleneck = one.bottleneck};
-  if (work.iterations.value <= 0 || one.total.value <= 0) return time;
+struct WorkingTime {
+  TeamCyclesPerCl total;  // Without synchronisation.
+  double utilisation = 0;
+  Bottleneck bottleneck;
+};
+
+WorkingTime working_time(const Machine& machine, const LoopWork& work, const Traffic& traffic,
+                         const Team& team, TeamClock clock, double evasion) {
+  const Pace one = member_pace(machine, work, traffic, clock, evasion);
+  WorkingTime time{.total = one.total * imbalance(work, team.cores) / team.cores,
+                   .bottleneck = one.bottleneck};
+  if (work.iterations.value <= 0 || one.total.plain.value <= 0) return time;
   const Cls lines = work.iterations / work.per_cl;
-  for (std::size_t link = 0; link < links; ++link) {
-    const LinkTraffic moved = ends_at_memory(machine, link) ? evaded(traffic[link], evasion) : traffic[link];
+  for (std::size_t link = 0; link < std::min(traffic.size(), machine.caches.size()); ++link) {
+    const LinkTraffic moved = evaded(machine, link, traffic[link], evasion);
     const Contention shared =
         contention(machine, team, link, moved, clock, one.total * lines, one.data / one.total);
     if (team.cores > 1) time.total = std::max(time.total, shared.core_time / lines / team.cores);
     if (shared.utilisation <= time.utilisation) continue;
     time.utilisation = shared.utilisation;
     if (team.cores > 1 && shared.utilisation >= saturated_utilisation)
-      time.bottleneck = machine.link_name(link);
+      time.bottleneck = Bottleneck::on_link(machine, link);
   }
   return time;
+}
+
+// Of all the forks and barriers of the work.
+Seconds synchronisation_time(const Machine& machine, const LoopWork& work, int cores) {
+  if (work.serial_build && cores == 1) return {};
+  const int all_cores = machine.topology.cores();
+  return work.forks * cost_for(machine.fork, cores, all_cores) +
+         work.barriers * cost_for(machine.barrier, cores, all_cores);
 }
 
 }  // namespace
@@ -66,25 +77,21 @@ Hierarchy hierarchy_of(const Machine& machine, const Team& team) {
 TeamTime team_time(const Machine& machine, const LoopWork& work, const Traffic& traffic, const Team& team) {
   const Team working = working_team(work, team);
   const double share = clock_share(machine, work, traffic, traffic.size());
-  const Hertz clock = team_clock(machine, working) * share;
-  TeamTime time = working_time(machine, work, traffic, working, {clock, machine.memory.evasion_one_core});
+  const LoopClock alone{machine.clock * share};
+  const TeamClock together{team_clock(machine, working) * share};
+  WorkingTime time = working_time(machine, work, traffic, working, together, machine.memory.evasion_one_core);
   if (const double evasion = team_evasion(machine, working, time.utilisation);
       evasion != machine.memory.evasion_one_core) {
-    time = working_time(machine, work, traffic, working, {clock, evasion});
+    time = working_time(machine, work, traffic, working, together, evasion);
   }
-  time.clock = machine.clock * share;
-  time.total *= time.clock / clock;
-  if (work.iterations.value <= 0 || (work.serial_build && team.cores == 1)) return time;
-
-  const int all_cores = machine.topology.cores();
-  const Seconds waiting = work.forks * cost_for(machine.fork, team.cores, all_cores) +
-                          work.barriers * cost_for(machine.barrier, team.cores, all_cores);
-  time.synchronisation = waiting * time.clock / (work.iterations / work.per_cl);
-  if (time.synchronisation.value == 0) return time;
-  if (time.synchronisation > time.total) time.bottleneck = "synchronisation";
-  time.utilisation *= time.total / (time.total + time.synchronisation);
-  time.total += time.synchronisation;
-  return time;
+  const LoopCyclesPerCl busy = recounted(time.total, together, alone);
+  const Cls lines = work.iterations / work.per_cl;
+  const LoopCyclesPerCl waiting =
+      lines.value > 0 ? alone * synchronisation_time(machine, work, team.cores) / lines : LoopCyclesPerCl{};
+  if (waiting > busy)
+    time.bottleneck = {.kind = Bottleneck::Kind::synchronisation, .name = "synchronisation"};
+  if (waiting.plain.value > 0) time.utilisation *= busy / (busy + waiting);
+  return {alone.plain, (busy + waiting).plain, waiting.plain, time.utilisation, std::move(time.bottleneck)};
 }
 
 }  // namespace cyclecast

@@ -8,8 +8,6 @@
 // Ignores SMT, dynamic schedules, false sharing and trips of unequal length.
 #pragma once
 
-#include <string>
-
 #include "engine/model/ecm.hpp"
 
 namespace cyclecast {
@@ -22,7 +20,7 @@ struct TeamTime {
   CyclesPerCl total;            // Wall time, in cycles of that clock.
   CyclesPerCl synchronisation;  // The part of it in forks and barriers.
   double utilisation = 0;       // Of the busiest shared link, 0 to 1.
-  std::string bottleneck;       // As in Ecm, or "synchronisation".
+  Bottleneck bottleneck;
 };
 
 // `traffic` is that on hierarchy_of(machine, team). For one core the total is the ECM's, plus any forks.

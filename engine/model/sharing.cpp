@@ -10,18 +10,23 @@ namespace {
 
 int divided_up(int dividend, int divisor) { return (dividend + divisor - 1) / divisor; }
 
+// How full the team's fullest group is: 0 with one member in it, 1 with all of its cores busy.
+double fullness(const Machine& machine, const Team& team, int group_size) {
+  return group_size == 1 ? 0 : (busiest_group(machine, team, group_size) - 1.0) / (group_size - 1);
+}
+
 // The soft knee of scaling.hpp.
-Contention share_link(Cycles link, int cores, Cycles alone, double knee) {
-  if (link.value <= 0) return {alone};
+Contention share_link(TeamCycles link, int cores, TeamCycles alone, double knee) {
+  if (link.plain.value <= 0) return {alone};
   double utilisation = 0;
   for (int n = 1; n <= cores && utilisation < 1; ++n) {
-    utilisation = std::min(1.0, n * link / (alone + (n - 1) * utilisation * knee * link));
+    utilisation = std::min(1.0, link * n / (alone + link * ((n - 1) * utilisation * knee)));
   }
-  return {std::max(alone, cores * link / utilisation), utilisation};
+  return {std::max(alone, link * cores / utilisation), utilisation};
 }
 
 // The bandwidths of a machine file are those of up to four streams. With very many, every access opens a
-// page.
+// page; that this is so from 64 on is a judgement.
 double page_conflicts(const Machine& machine, const LinkTraffic& traffic) {
   constexpr double measured_streams = 4, most_streams = 64;
   const double streams = std::clamp(traffic.streams, measured_streams, most_streams);
@@ -29,7 +34,7 @@ double page_conflicts(const Machine& machine, const LinkTraffic& traffic) {
 }
 
 // Any pages that one thread touched first lie in its domain.
-Contention share_one_domain(const Machine& machine, const Team& team, Cycles local, Cycles alone,
+Contention share_one_domain(const Machine& machine, const Team& team, TeamCycles local, TeamCycles alone,
                             double knee) {
   const Memory& memory = machine.memory;
   const auto at_rate = [&](BytesPerSecond rate) { return local * (memory.bandwidth.load / rate); };
@@ -38,7 +43,7 @@ Contention share_one_domain(const Machine& machine, const Team& team, Cycles loc
   Contention shared =
       share_link(memory.unbalanced.value > 0 ? at_rate(memory.unbalanced) : local, team.cores, alone, knee);
   if (memory.remote.value > 0) {
-    shared.core_time = std::max(shared.core_time, std::min(near, team.cores - near) * at_rate(memory.remote));
+    shared.core_time = std::max(shared.core_time, at_rate(memory.remote) * std::min(near, team.cores - near));
   }
   return shared;
 }
@@ -52,9 +57,8 @@ int busiest_group(const Machine& machine, const Team& team, int group_size) {
 }
 
 Hertz team_clock(const Machine& machine, const Team& team) {
-  const int socket = machine.topology.cores_per_socket;
-  if (machine.all_core_clock.value == 0 || socket == 1) return machine.clock;
-  const double busy = (busiest_group(machine, team, socket) - 1.0) / (socket - 1);
+  if (machine.all_core_clock.value == 0) return machine.clock;
+  const double busy = fullness(machine, team, machine.topology.cores_per_socket);
   return machine.clock + busy * (machine.all_core_clock - machine.clock);
 }
 
@@ -67,15 +71,16 @@ Team working_team(const LoopWork& work, Team team) {
 }
 
 Contention contention(const Machine& machine, const Team& team, std::size_t link, const LinkTraffic& traffic,
-                      Hertz clock, Cycles alone, double waiting) {
+                      TeamClock clock, TeamCycles alone, double waiting) {
   const double knee = machine.memory.knee * waiting;
   if (!ends_at_memory(machine, link)) {
     const Cache& cache = machine.caches[link + 1];
     if (cache.shared_bandwidth.value == 0) return {alone};
-    return share_link((traffic.in() + traffic.out()) / cache.shared_bandwidth,
+    return share_link({(traffic.in() + traffic.out()) / cache.shared_bandwidth},
                       busiest_group(machine, team, cache.shared_by), alone, knee);
   }
-  const Cycles local = link_time(machine, link, traffic, clock) * page_conflicts(machine, traffic);
+  const TeamCycles local =
+      clock * saturated_time(machine.memory.bandwidth, traffic) * page_conflicts(machine, traffic);
   const Contention domain =
       team.first_touch == FirstTouch::serial
           ? share_one_domain(machine, team, local, alone, knee)
@@ -83,13 +88,12 @@ Contention contention(const Machine& machine, const Team& team, std::size_t link
   const int group_cores = busiest_group(machine, team, machine.caches.back().shared_by);
   if (group_cores == 1) return domain;
   const Contention group =
-      share_link(saturated_time(machine.memory.cache_group, traffic) * clock, group_cores, alone, knee);
+      share_link(clock * saturated_time(machine.memory.cache_group, traffic), group_cores, alone, knee);
   return {std::max(domain.core_time, group.core_time), std::max(domain.utilisation, group.utilisation)};
 }
 
 double team_evasion(const Machine& machine, const Team& team, double utilisation) {
-  const int domain = machine.topology.cores_per_domain();
-  const double busy = domain == 1 ? 0 : (busiest_group(machine, team, domain) - 1.0) / (domain - 1);
+  const double busy = fullness(machine, team, machine.topology.cores_per_domain());
   return std::lerp(machine.memory.evasion_one_core, machine.memory.evasion_saturated,
                    busy * busy * utilisation);
 }

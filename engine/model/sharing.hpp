@@ -3,6 +3,7 @@
 
 #include "engine/cache/traffic.hpp"
 #include "engine/machine/machine.hpp"
+#include "engine/model/clocks.hpp"
 #include "engine/model/work.hpp"
 
 namespace cyclecast {
@@ -17,14 +18,15 @@ namespace cyclecast {
 [[nodiscard]] Team working_team(const LoopWork& work, Team team);
 
 struct Contention {
-  Cycles core_time;  // What one member would need for all the work, slowed by the others.
+  TeamCycles core_time;  // What one member would need for all the work, slowed by the others.
   double utilisation = 0;
 };
 
 // `alone` is one core's time for all the work behind `traffic`, of which it waits for data the share
 // `waiting`.
 [[nodiscard]] Contention contention(const Machine& machine, const Team& team, std::size_t link,
-                                    const LinkTraffic& traffic, Hertz clock, Cycles alone, double waiting);
+                                    const LinkTraffic& traffic, TeamClock clock, TeamCycles alone,
+                                    double waiting);
 
 // The share of write-allocates avoided: that of one core, rising as the cores of a busy domain add up.
 [[nodiscard]] double team_evasion(const Machine& machine, const Team& team, double utilisation);

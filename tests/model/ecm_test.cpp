@@ -3,8 +3,10 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <filesystem>
 
 #include "engine/machine/catalogue.hpp"
+#include "engine/model/refinement_order.hpp"
 #include "tests/model/example.hpp"
 
 namespace cyclecast {
@@ -43,7 +45,7 @@ TEST_F(EcmModel, GivesThePublishedJacobiTerms) {
   EXPECT_DOUBLE_EQ(jacobi.transfers[1].value, 6);
   EXPECT_NEAR(jacobi.transfers[2].value, 12.7, 0.05);
   EXPECT_NEAR(jacobi.textbook.value, 36.7, 0.05);
-  EXPECT_EQ(jacobi.bottleneck, "L3-MEM");
+  EXPECT_EQ(jacobi.bottleneck.name, "L3-MEM");
 }
 
 TEST_F(EcmModel, AddsTheTermsThatDoNotOverlap) {
@@ -51,7 +53,7 @@ TEST_F(EcmModel, AddsTheTermsThatDoNotOverlap) {
   EXPECT_DOUBLE_EQ(total(1), 2 + 3);
   EXPECT_DOUBLE_EQ(total(2), 2 + 3 + 6);
   EXPECT_DOUBLE_EQ(total(3), 2 + 3 + 6 + 12);
-  EXPECT_EQ(ecm(machine, work, traffic, 0).bottleneck, "L1");
+  EXPECT_EQ(ecm(machine, work, traffic, 0).bottleneck.name, "L1");
   EXPECT_TRUE(ecm(machine, work, traffic, 3).refinements.empty());
 }
 
@@ -62,7 +64,29 @@ TEST_F(EcmModel, TakesTheLargestOfThoseThatDo) {
   EXPECT_DOUBLE_EQ(total(), 12);
   work = one_line_of_work(30, 2);
   EXPECT_DOUBLE_EQ(total(), 30);
-  EXPECT_EQ(ecm(machine, work, traffic, 3).bottleneck, "core");
+  EXPECT_EQ(ecm(machine, work, traffic, 3).bottleneck.name, "core");
+}
+
+TEST_F(EcmModel, TypesItsBottleneck) {
+  EXPECT_EQ(ecm(machine, work, traffic, 0).bottleneck.kind, Bottleneck::Kind::loads_and_stores);
+  const Bottleneck from_l3 = ecm(machine, work, traffic, 2).bottleneck;
+  EXPECT_EQ(from_l3.kind, Bottleneck::Kind::link);
+  EXPECT_EQ(from_l3.link, 1U);
+  EXPECT_EQ(ecm(machine, one_line_of_work(30, 2), traffic, 3).bottleneck.kind, Bottleneck::Kind::arithmetic);
+}
+
+TEST_F(EcmModel, OnlyWaitsForUnforeseenMissesAreLatency) {
+  limit_one_core();
+  traffic = from_memory({.loaded = {128}, .scattered = {64}, .strided = {64}});
+  std::vector<bool> is_latency;
+  for (const Refinement& term : ecm(machine, work, traffic, 3).refinements)
+    is_latency.push_back(term.is_latency);
+  EXPECT_EQ(is_latency, (std::vector{false, true, true}));  // Misses in flight, strided, scattered.
+}
+
+TEST(RefinementOrder, HasARuleForEveryFile) {
+  const std::filesystem::directory_iterator files(CYCLECAST_SOURCE_DIR "/engine/model/refinements");
+  EXPECT_EQ(std::ranges::distance(files), std::ssize(refinement_order));
 }
 
 TEST_F(EcmModel, CountsDuplexAndCleanEvictions) {

@@ -1,5 +1,3 @@
-#include "engine/model/loop_clock.hpp"
-
 #include <gtest/gtest.h>
 
 #include "engine/model/scaling.hpp"
@@ -20,6 +18,16 @@ LoopWork vector_work(int vector_bytes, double flops) {
   work.vector_bytes = vector_bytes;
   work.flops = {flops};
   return work;
+}
+
+template <class First, class Second>
+concept Mix = requires(First a, Second b) { a + b; } || requires(First a, Second b) { a / b; } ||
+              requires(First a, Second b) { a < b; };
+static_assert(Mix<TeamCyclesPerCl, TeamCyclesPerCl>);
+static_assert(!Mix<TeamCyclesPerCl, LoopCyclesPerCl> && !Mix<TeamCycles, NominalClock>);
+
+TEST(LoopClock, CountsATeamsTimeInItsOwnCycles) {
+  EXPECT_EQ(recounted(TeamCyclesPerCl{{10}}, TeamClock{{2e9}}, LoopClock{{3e9}}).plain.value, 15);
 }
 
 TEST(LoopClock, FallsWithWidthAndDensity) {

@@ -25,7 +25,7 @@ TEST_F(Scaling, TheKneeIsSoft) {
   EXPECT_DOUBLE_EQ(total({2}), (16 + 0.5 * 4) / 2);
   EXPECT_DOUBLE_EQ(on({2}).utilisation, 8.0 / 9);
   EXPECT_DOUBLE_EQ(total({8}), 8);
-  EXPECT_EQ(on({8}).bottleneck, "L3-MEM");
+  EXPECT_EQ(on({8}).bottleneck.name, "L3-MEM");
   machine.memory.knee = 0;
   EXPECT_DOUBLE_EQ(total({2}), 8);
 }
@@ -61,7 +61,7 @@ TEST_F(Scaling, CacheGroupsHaveLimitsOfTheirOwn) {
   traffic[2] = {};
   machine.caches[2].shared_bandwidth = {32};
   EXPECT_DOUBLE_EQ(total({4}), 4);
-  EXPECT_EQ(on({4}).bottleneck, "L2-L3");
+  EXPECT_EQ(on({4}).bottleneck.name, "L2-L3");
 }
 
 TEST_F(Scaling, EvasionSetsInWithAFullDomain) {
@@ -91,7 +91,8 @@ TEST_F(Scaling, ForksDecideSmallLoops) {
   work.forks = 1;
   EXPECT_DOUBLE_EQ(total({1}), 16 + 200);
   EXPECT_DOUBLE_EQ(on({4}).synchronisation.value, 4000);  // A third of the doublings from 2 to 16.
-  EXPECT_EQ(on({4}).bottleneck, "synchronisation");
+  EXPECT_EQ(on({4}).bottleneck.name, "synchronisation");
+  EXPECT_EQ(on({4}).bottleneck.kind, Bottleneck::Kind::synchronisation);
 }
 
 TEST_F(Scaling, PlacementDecidesWhoSharesACache) {
@@ -128,6 +129,7 @@ TEST(Roofline, BoundsSpmvByTheBandwidthThatThePagesAllow) {
   EXPECT_DOUBLE_EQ(balanced.levels.back().intensity->value, 1.0 / 6);
   EXPECT_NEAR(balanced.flops.value, 12.4e9, 0.05e9);
   EXPECT_EQ(balanced.bound, "MEM");
+  EXPECT_FALSE(balanced.core_bound);
   EXPECT_NEAR(roofline(machine, spmv, traffic, {.cores = 16, .first_touch = FirstTouch::serial}).flops.value,
               5.2e9, 0.05e9);
 }
@@ -146,6 +148,7 @@ TEST(Roofline, ALoopWithoutTrafficIsBoundByTheCore) {
   const Roofline roof = roofline(round_machine(), one_line_of_work(8, 0), from_memory({}), {2});
   EXPECT_FALSE(roof.levels.back().intensity);
   EXPECT_EQ(roof.bound, "core");
+  EXPECT_TRUE(roof.core_bound);
   EXPECT_DOUBLE_EQ(roof.limit.value, 4e9);
 }
 
