@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "engine/machine/diagnostics.hpp"
 #include "engine/machine/machine_file.hpp"
 #include "engine/machine/machine_keys.hpp"
 #include "engine/support/error.hpp"
@@ -48,8 +49,8 @@ fs::path locate(const std::string& name_or_path, const fs::path& folder, std::st
   const fs::path path = name_or_path;
   if (const std::string ending = lower_case(path.extension().string());
       ending == ".yml" || ending == ".yaml") {
-    throw InputError(fmt::format(
-        "{0}: this is a Kerncraft file; convert it with 'cyclecast machines import {0} -o FILE.toml'",
+    throw InputError(Phrase::of(
+        "{0}: this is a Kerncraft file; convert it with '<command machines import {0} -o FILE.toml>'",
         name_or_path));
   }
   if (const auto file = toml_file(path)) return *file;
@@ -137,7 +138,7 @@ Machine overridden(Machine machine, const std::vector<std::string>& overrides) {
   // Together, since one change may be valid only with another.
   std::optional<Setting> changes;
   for (const std::string& text : overrides) {
-    const Setting change = Setting::assignment(text, "--set");
+    const Setting change = Setting::assignment(text, "set");
     if (const auto device = change.find("accelerator"); device && device->is_text()) {
       choose_accelerator(machine, device->text());
     } else {
@@ -154,23 +155,21 @@ Provenance provenance_of(const Machine& machine, FigureGroup group) {
   return found == machine.provenance.end() ? Provenance{} : found->second;
 }
 
-std::vector<std::string> machine_assumptions(const Machine& machine) {
-  std::vector<std::string> estimated, sentences;
+Diagnostics machine_assumptions(const Machine& machine) {
+  std::vector<std::string> estimated;
   for (std::size_t i = 0; i < figure_group_names.size(); ++i) {
     const auto group = static_cast<FigureGroup>(i);
     if (group != FigureGroup::accelerator && provenance_of(machine, group).standing == Standing::estimated) {
       estimated.emplace_back(figure_group_names[i]);
     }
   }
-  if (!estimated.empty()) {
-    sentences.push_back(
-        fmt::format("these figures of {} are estimates: {} ('cyclecast machines show' has the sources)",
-                    machine.name, joined(estimated, ", ")));
-  }
+  Diagnostics assumptions;
+  if (!estimated.empty())
+    assumptions.push_back(says::estimated_figures({}, machine.name, joined(estimated, ", ")));
   if (!machine.overrides.empty()) {
-    sentences.push_back(fmt::format("{} is changed by {}", machine.name, joined(machine.overrides, ", ")));
+    assumptions.push_back(says::changed_machine({}, machine.name, joined(machine.overrides, ", ")));
   }
-  return sentences;
+  return assumptions;
 }
 
 }  // namespace cyclecast

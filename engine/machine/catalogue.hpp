@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "engine/machine/machine.hpp"
+#include "engine/support/diagnostic.hpp"
 
 namespace cyclecast {
 
 // The shipped machines, sorted.
 [[nodiscard]] std::vector<std::string> catalogue_names();
 
-// `overrides` are KEY=VALUE, as typed after --set. Throws InputError.
+// `overrides` are KEY=VALUE, in the keys of a machine file. Throws InputError.
 [[nodiscard]] Machine load_machine(const std::string& name_or_path,
                                    const std::vector<std::string>& overrides = {});
 
@@ -21,7 +22,7 @@ namespace cyclecast {
 
 [[nodiscard]] Provenance provenance_of(const Machine& machine, FigureGroup group);
 
-// Sentences for a report: which of the CPU's figures are estimates, and which were overridden.
-[[nodiscard]] std::vector<std::string> machine_assumptions(const Machine& machine);
+// Which of the CPU's figures are estimates, and which were overridden.
+[[nodiscard]] Diagnostics machine_assumptions(const Machine& machine);
 
 }  // namespace cyclecast

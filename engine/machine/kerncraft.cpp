@@ -287,7 +287,7 @@ class KerncraftImporter {
                          daxpy = benchmark(runs, "daxpy");
     if (load.saturated.value == 0)
       fail(runs, "there is no 'load' benchmark for MEM; run Kerncraft's benchmarks");
-    // likwid-bench does not count write-allocates.
+    // likwid-bench does not count write-allocates: triad moves 5 lines for its 4, and copy 3 for its 2.
     const auto mixes = [&](BytesPerSecond BenchmarkRates::* which, double& evasion) {
       evasion = inferred_evasion(copy.*which, daxpy.*which);
       return ByMix{load.*which, triad.*which * ((5 - evasion) / 4),
@@ -305,7 +305,7 @@ class KerncraftImporter {
   // Copy moves 3 - e lines for the 2 that are counted, at about the rate of daxpy, whose 3 are all counted.
   static double inferred_evasion(BytesPerSecond copy, BytesPerSecond daxpy) {
     if (copy.value == 0 || daxpy.value == 0) return 0;
-    constexpr double noise = 0.3;
+    constexpr double noise = 0.3;  // A judgement: less is put down to the benchmarks' scatter.
     const double evasion = std::min(1.0, 3 - 2 * (daxpy / copy));
     return evasion > noise ? std::round(100 * evasion) / 100 : 0;
   }

@@ -74,11 +74,12 @@ struct Memory {
   bool operator==(const Memory&) const = default;
 };
 
-// Parameters of the ECM refinements, each with the synthetic loop that measures it.
+// Parameters of engine/model/refinements/, which has their formulas, each with the loop that measures it.
 struct Refinements {
   // What one access that crosses a cache line adds to the load/store time: a misaligned stream in L1.
   Cycles split_load, split_store;
   // Misses in flight when no prefetcher helps: latency over the time per line of independent random loads.
+  // The default is the number of L1 fill buffers of Intel's cores from Nehalem to Broadwell.
   double outstanding_misses = 10;
   // Optional. Up to this many streams are prefetched, and none of twice as many: a sum over more and more
   // arrays.
@@ -88,13 +89,12 @@ struct Refinements {
   // The start of each stream comes unprefetched, this much of it: short runs at random places.
   Bytes prefetch_start_up;
   // How much longer than either a loop takes whose in-core and streaming times are equal, as a share: a
-  // stream padded with arithmetic. With unequal times it costs overlap_loss * smaller^2 / larger.
+  // stream padded with arithmetic.
   double overlap_loss = 0;
   // What each of a core's streams beyond a triad's four adds to the time of saturated memory, as a share:
   // more streams keep fewer DRAM pages open.
   double stream_loss = 0;
-  // A loop that takes r lines from L2 among m from memory waits this long, times r m / (r + m): streams from
-  // memory that read their rows again.
+  // The wait when a hit in L2 meets a miss to memory: streams from memory that read their rows again.
   Cycles mixed_miss_stall;
   // One core's time per line from memory is 1 - stream_gain * (1 - 1 / n) with n streams, as each has its own
   // prefetches in flight: sums over 2 to 8 arrays.
@@ -196,10 +196,10 @@ struct Machine {
   [[nodiscard]] std::string link_name(std::size_t link) const {
     return level_name(link) + "-" + level_name(link + 1);
   }
-  // Whether the time of this level's link towards the core overlaps with the others.
   [[nodiscard]] double clock_share(int vector_bits) const {
     return vector_bits > 256 ? clock_share_512 : vector_bits == 256 ? clock_share_256 : 1;
   }
+  // Whether the time of this level's link towards the core overlaps with the others.
   [[nodiscard]] bool overlaps(std::size_t level) const {
     return level < caches.size() ? caches[level].overlap : memory.overlap;
   }

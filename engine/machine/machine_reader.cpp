@@ -140,7 +140,7 @@ std::vector<Cache> named_caches(const Setting& table) {
 }
 
 // Blames the deepest part of `path` that the tree has.
-[[noreturn]] void fail_near(Setting root, const std::vector<std::string>& path, std::string_view problem) {
+[[noreturn]] void fail_near(Setting root, const std::vector<std::string>& path, const std::string& problem) {
   for (const std::string& key : path) {
     const auto next = root.find(key);
     if (!next) break;
@@ -221,7 +221,8 @@ void change_machine(Machine& machine, const Setting& changes) {
     changes.at("core").accept_all_keys();
   }
   if (const auto device = changes.find("accelerator"); device && !machine.accelerator) {
-    device->fail("this machine has no accelerator; first attach one, as with --set accelerator=h100");
+    device->fail(
+        Phrase::of("this machine has no accelerator; first attach one, as with <set accelerator=h100>"));
   }
   read_figures(changes, machine, false);
   changes.reject_unknown_keys();

@@ -21,6 +21,7 @@ const std::vector<std::string> branch_fusion_names{"none", "compare", "arithmeti
 const std::vector<std::string> indexed_slot_names{"never", "three-operands", "always"};
 
 constexpr std::array class_widths{InstructionClass::any_width, InstructionClass::scalar, 128, 256, 512};
+// Far beyond any real core: they only catch a wrong unit.
 constexpr Cycles slowest_instruction{1e4}, slowest_call{1e9};
 
 const std::map<std::string, InstructionClass, std::less<>>& classes_by_name() {
@@ -39,16 +40,10 @@ const std::map<std::string, InstructionClass, std::less<>>& classes_by_name() {
   return classes;
 }
 
-std::string with_underscores(std::string_view key) {
-  auto plain = lower_case(key);
-  std::ranges::replace(plain, '-', '_');
-  return plain;
-}
-
 template <class Choice>
 Choice read_core_choice(const Setting& setting, const std::vector<std::string>& names) {
   const auto typed = setting.text();
-  const auto found = std::ranges::find(names, with_underscores(typed), with_underscores);
+  const auto found = std::ranges::find(names, folded_key(typed), folded_key);
   if (found == names.end()) setting.fail(fmt::format("'{}' is no choice; {}", typed, suggest(typed, names)));
   return Choice(found - names.begin());
 }
@@ -118,25 +113,16 @@ CallPrice read_call_price(const Setting& setting) {
   return {throughput, latency ? read_core_cycles(*latency, slowest_call) : throughput};
 }
 
-std::string toml_name(std::string_view name) {
-  std::string text = "\"";
-  for (const unsigned char letter : name) {
-    const bool special = letter < ' ' || letter == '"' || letter == '\\' || letter == 0x7f;
-    text += special ? fmt::format("\\u{:04x}", int{letter}) : std::string(1, char(letter));
-  }
-  return text + '"';
-}
-
 std::string toml_key(const std::string& name) {
   constexpr auto bare = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-  return !name.empty() && name.find_first_not_of(bare) == std::string::npos ? name : toml_name(name);
+  return !name.empty() && name.find_first_not_of(bare) == std::string::npos ? name : toml_string(name);
 }
 
 std::string toml_cycles(Cycles cycles) { return fmt::format("\"{} cy\"", cycles.value); }
 
 std::string port_demand_toml(const PortDemand& demand) {
   std::vector<std::string> names(demand.on.size());
-  std::ranges::transform(demand.on, names.begin(), toml_name);
+  std::ranges::transform(demand.on, names.begin(), toml_string);
   if (names.size() == 1 && demand.busy == Cycles{1}) return names.front();
   const auto on = names.size() == 1 ? names.front() : "[" + joined(names, ", ") + "]";
   return fmt::format("{{ on = {}, busy = {} }}", on, toml_cycles(demand.busy));
@@ -174,9 +160,9 @@ std::string core_keys_toml(const PortModel& model) {
   count("scheduler", model.scheduler, "Vector operations that can wait for their operands.");
   count("scheduler_queue", model.scheduler_queue, "More that can wait in order before it.");
   count("vector_registers", model.vector_registers, "Vector results in flight.");
-  line("branch_fusion", toml_name(branch_fusion_names[int(model.branch_fusion)]),
+  line("branch_fusion", toml_string(branch_fusion_names[int(model.branch_fusion)]),
        "What shares a slot with a branch.");
-  line("indexed_slot", toml_name(indexed_slot_names[int(model.indexed_slot)]),
+  line("indexed_slot", toml_string(indexed_slot_names[int(model.indexed_slot)]),
        "When an indexed operand takes a slot.");
   line("stores_overlap", model.stores_overlap ? "true" : "false", "If false, stores count in T_nOL.");
   time("taken_branch", model.taken_branch, "From one taken branch to the next.");
@@ -197,7 +183,7 @@ std::string InstructionClass::name() const {
 }
 
 std::optional<InstructionClass> InstructionClass::named(std::string_view name) {
-  const auto found = classes_by_name().find(with_underscores(name));
+  const auto found = classes_by_name().find(folded_key(name));
   return found == classes_by_name().end() ? std::nullopt : std::optional(found->second);
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "engine/machine/catalogue.hpp"
+#include "engine/machine/diagnostics.hpp"
 #include "engine/machine/machine_file.hpp"
 #include "engine/machine/machine_keys.hpp"
 #include "engine/support/files.hpp"
@@ -50,6 +51,12 @@ TEST(Catalogue, EveryMachineNamesItsSourcesAndLoadsBackEqual) {
   }
 }
 
+TEST(Catalogue, OnlyMachinesWithDdrMemoryInheritItsStreamLoss) {
+  for (const std::string& name : catalogue_names()) {
+    EXPECT_EQ(load_machine(name).refinements.stream_loss > 0, name != "a64fx") << name;
+  }
+}
+
 TEST(Catalogue, SuggestsAName) {
   EXPECT_EQ(load_machine("Xeon-6148").caches.back().size.value, 27.5 * 0x1p20);
   EXPECT_TRUE(refuses([] { (void)load_machine("xeon6148"); }, {"did you mean 'xeon-6148'?"}));
@@ -78,7 +85,9 @@ TEST(Overrides, ChangeOneKeyAndAreReported) {
   EXPECT_EQ(machine.core.issue_width, 7);
   EXPECT_TRUE(machine.core.instructions == base.core.instructions);
   EXPECT_EQ(machine.accelerator->launch_latency.value, 2e-6);
-  EXPECT_NE(machine_assumptions(machine).back().find("clock = 3GHz"), std::string::npos);
+  const Diagnostic change = machine_assumptions(machine).back();
+  EXPECT_TRUE(change.is(says::changed_machine));
+  EXPECT_NE(change.message.text(plain_words).find("clock = 3GHz"), std::string::npos);
 }
 
 TEST(Overrides, OneBandwidthReplacesEveryMix) {
@@ -88,12 +97,12 @@ TEST(Overrides, OneBandwidthReplacesEveryMix) {
 
 TEST(Overrides, AreCheckedLikeFiles) {
   EXPECT_TRUE(refuses(setting("clock"), {"KEY=VALUE"}));
-  EXPECT_TRUE(refuses(setting("clok=3GHz"), {"--set clok=3GHz", "did you mean 'clock'?"}));
+  EXPECT_TRUE(refuses(setting("clok=3GHz"), {"set (clok=3GHz)", "did you mean 'clock'?"}));
   EXPECT_TRUE(refuses(setting("caches.L4.size=1GiB"), {"unknown key"}));
   EXPECT_TRUE(refuses(setting("core.isue_width=4"), {"issue_width"}));
   EXPECT_TRUE(refuses(setting("memory.bandwidth=0GB/s"), {"zero"}));
   EXPECT_TRUE(refuses(setting("topology.domains_per_socket=3"), {"8 cores do not divide"}));
-  EXPECT_TRUE(refuses(setting("accelerator.bandwidth=1TB/s"), {"accelerator=h100"}));
+  EXPECT_TRUE(refuses(setting("accelerator.bandwidth=1TB/s"), {"set (accelerator = h100)"}));
 }
 
 TEST_F(MachineFile, AWhatIfIsAFewLinesAndLosesTheSourceOfWhatItChanges) {
@@ -105,7 +114,7 @@ TEST_F(MachineFile, AWhatIfIsAFewLinesAndLosesTheSourceOfWhatItChanges) {
   EXPECT_EQ(machine.caches[2].shared_by, 8);
   EXPECT_EQ(provenance_of(machine, FigureGroup::caches).standing, Standing::estimated);
   EXPECT_EQ(provenance_of(machine, FigureGroup::memory).standing, Standing::published);
-  EXPECT_NE(machine_assumptions(machine).front().find("caches"), std::string::npos);
+  EXPECT_NE(machine_assumptions(machine).front().message.text(plain_words).find("caches"), std::string::npos);
 }
 
 TEST_F(MachineFile, MayBeCalledAsItsBase) {
