@@ -9,6 +9,7 @@
 #include <numeric>
 #include <vector>
 
+#include "engine/cache/diagnostics.hpp"
 #include "engine/support/error.hpp"
 
 namespace cyclecast {
@@ -203,7 +204,7 @@ class Summation {
   // Leaves out the factors of the plain loops, whose counters nothing uses.
   Wide from(std::size_t depth) {
     if (++terms_ > max_terms) {
-      throw Unsupported("its trip counts are too irregular to count at these sizes; choose smaller sizes");
+      throw Unsupported(says::irregular_trips({}));
     }
     if (depth == trips_.size()) return summand_.at(counters_);
     const std::int64_t count = trips_[depth].at(counters_);

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "engine/cache/diagnostics.hpp"
 #include "engine/support/error.hpp"
 
 namespace cyclecast {
@@ -42,7 +43,7 @@ LruCaches::LruCaches(const Hierarchy& hierarchy, int accounts)
       if (core % shape.sharers == 0) {
         lines_ += lines;
         if (lines_ > max_simulated_lines || accounts > max_accounts) {
-          throw Unsupported("the caches are too large to simulate; use --cache-model analytic");
+          throw Unsupported(says::caches_too_large({}));
         }
         const int ways = std::clamp<double>(lines, 1, shape.ways);
         const auto sets = std::max<std::uint64_t>(1, lines / ways);

@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "engine/cache/diagnostics.hpp"
 #include "engine/support/error.hpp"
 
 namespace cyclecast {
@@ -29,7 +30,7 @@ Replay::Replay(const Nests& program, const Hierarchy& hierarchy)
       line_shift_(std::countr_zero<std::uint64_t>(line_)),
       links_(hierarchy.caches.size()) {
   if (!std::has_single_bit<std::uint64_t>(line_)) {
-    throw Unsupported("only lines of a power of two bytes can be simulated; use --cache-model analytic");
+    throw Unsupported(says::odd_line_size({}));
   }
   CacheProbe place;
   add_stage(program.body, nullptr, place, true);

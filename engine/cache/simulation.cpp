@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/cache/diagnostics.hpp"
 #include "engine/cache/replay.hpp"
 #include "engine/cache/stream.hpp"
 #include "engine/cache/traffic.hpp"
@@ -90,8 +91,7 @@ class Simulation {
     if (start_ == Start::isolated && stage.repeats) share *= std::exchange(run.rounds, 1);
     weighted(share, [&] { run_loop(run); });
     if (replay_.work > max_work) {
-      throw Unsupported(
-          "it is too long to simulate at these sizes; choose smaller ones, or --cache-model analytic");
+      throw Unsupported(says::simulation_too_long({}));
     }
   }
 

@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Demangle/Demangle.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <memory>
 
+#include "engine/core/diagnostics.hpp"
+#include "engine/program/symbol_names.hpp"
 #include "engine/support/text.hpp"
 
 namespace cyclecast {
@@ -89,26 +88,10 @@ std::optional<PricedCall> machine_price(const MathFunction& function, const Port
   const auto basis = found->first == key ? "the machine file's price"
                                          : fmt::format("estimated from the price of {}", found->first);
   return PricedCall{price, vector_arguments(function.name),
-                    fmt::format("a call to {} costs {:.3g} cy ({}; --call changes it)", key,
-                                price.throughput.value, basis)};
+                    says::call_price({}, key, price.throughput.value, basis)};
 }
 
 }  // namespace
-
-std::string callee_source_name(const std::string& symbol) {
-  llvm::StringRef name = llvm::StringRef(symbol).split('.').first;  // Drops ".constprop.0" and the like.
-  const auto whole = name.str();
-  if (llvm::ItaniumPartialDemangler demangler;
-      name.starts_with("_Z") && !demangler.partialDemangle(whole.c_str())) {
-    const std::unique_ptr<char, decltype(&std::free)> base(demangler.getFunctionBaseName(nullptr, nullptr),
-                                                           &std::free);
-    if (base) return base.get();
-  }
-  if (name.starts_with("_Q") && name.contains('P')) return name.rsplit('P').second.str();
-  if (name.contains("_MOD_")) return name.rsplit("_MOD_").second.str();
-  name.consume_back("_");
-  return name.str();
-}
 
 std::optional<PricedCall> listed_price(const std::string& symbol, const std::map<std::string, Cycles>& given,
                                        const PortModel& model, int vector_bits) {

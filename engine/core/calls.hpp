@@ -7,17 +7,15 @@
 #include <string_view>
 
 #include "engine/machine/port_model.hpp"
+#include "engine/support/diagnostic.hpp"
 
 namespace cyclecast {
 
 struct PricedCall {
   CallPrice price;
   int arguments = 1;  // In vector registers.
-  std::string assumption;
+  std::optional<Diagnostic> assumption;
 };
-
-// "weight" for weight, _Z6weightd, weight_, _QMmodPweight and __mod_MOD_weight.
-[[nodiscard]] std::string callee_source_name(const std::string& symbol);
 
 // The user's price if there is one, else the machine file's. Vector forms are known by the names that glibc,
 // SVML, SLEEF, AMD's LibM and Arm's libraries give them.

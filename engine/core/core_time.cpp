@@ -7,8 +7,10 @@
 
 #include "engine/core/calls.hpp"
 #include "engine/core/dependencies.hpp"
+#include "engine/core/diagnostics.hpp"
 #include "engine/core/paths.hpp"
 #include "engine/core/pipeline.hpp"
+#include "engine/program/symbol_names.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
 
@@ -110,8 +112,7 @@ class LoopTimer {
 
   void translate() {
     if (loop_.instructions.size() > most_instructions_per_loop) {
-      throw Unsupported(
-          fmt::format("the loop has more than {} instructions; unroll it less", most_instructions_per_loop));
+      throw Unsupported(says::too_many_instructions({}, most_instructions_per_loop));
     }
     bool after_store = false;
     for (int index = 0; index < int(loop_.instructions.size()); ++index) {
@@ -133,7 +134,7 @@ class LoopTimer {
     if (!unpriced_.empty()) refuse_unpriced_calls();
     link_loads_to_stores(ops_, loop_, model_);
     if (std::ranges::any_of(code_.blocks, &BlockLayout::guards_errno)) {
-      add_once(time_.assumptions, "no square root has a negative argument, so its errno path never runs");
+      add_once(time_.diagnostics, says::no_errno_path({}));
     }
   }
 
@@ -149,7 +150,7 @@ class LoopTimer {
 
   MicroOp call(const Decoded& instruction) {
     const auto priced = price(instruction.shown.callee);
-    if (!priced.assumption.empty()) add_once(time_.assumptions, priced.assumption);
+    if (priced.assumption) add_once(time_.diagnostics, *priced.assumption);
     MicroOp op{.latency = priced.price.latency.value,
                .call_cycles = priced.price.throughput.value,
                .outputs = instruction.writes};
@@ -169,17 +170,18 @@ class LoopTimer {
     if (const auto body = decoded.function_bodies.find(symbol); body != decoded.function_bodies.end()) {
       if (auto priced = price_from_code(symbol, body->second)) return *priced;
     }
-    add_once(unpriced_, symbol == "*" ? "'*'" : callee_source_name(symbol));
+    add_once(unpriced_, callee_source_name(symbol));
     return {};
   }
 
   [[noreturn]] void refuse_unpriced_calls() const {
     const bool several = unpriced_.size() > 1;
-    const auto calls = unpriced_.front() == "'*'" && !several
+    const auto calls = unpriced_.front() == "*" && !several
                            ? "a call through a pointer"
                            : fmt::format("the call{} to {}", several ? "s" : "", joined(unpriced_, ", "));
-    throw Unsupported(fmt::format("the cost of {} is unknown; price {} with --call {}=CYCLES", calls,
-                                  several ? "them" : "it", joined(unpriced_, "=CYCLES --call ")));
+    Diagnostic unknown = says::unpriced_call({}, calls, several ? "them" : "it");
+    for (const auto& callee : unpriced_) unknown.cure += Phrase::of(" <call {0}=CYCLES>", callee);
+    throw Unsupported(unknown);
   }
 
   std::optional<PricedCall> price_from_code(const std::string& symbol, int body) {
@@ -192,12 +194,11 @@ class LoopTimer {
     timer.overhead_only_ = false;
     const auto time = timer.run();
     --analysis_.depth;
-    for (const auto& assumption : time.assumptions) add_once(time_.assumptions, assumption);
+    add_once(time_.diagnostics, time.diagnostics);
     const Cycles each = time.total * Trips{1} + model_.taken_branch;
     return entry->second = {{each, std::max(each, time.latency)},
                             1,
-                            fmt::format("a call to {} costs {:.3g} cy (from its code; --call changes it)",
-                                        callee_source_name(symbol), each.value)};
+                            says::call_price({}, callee_source_name(symbol), each.value, "from its code")};
   }
 
   template <class Filter>
@@ -298,11 +299,7 @@ class LoopTimer {
   void count_mispredictions() {
     for (int block = 0; block < int(loop_.blocks.size()); ++block) {
       if (branching_.is_guessed(block) && !overhead_only_) {
-        add_once(
-            time_.assumptions,
-            fmt::format(
-                "a branch of unknown probability falls through {:.3g}% of the time (--branch changes it)",
-                100 * options_.branch_probability));
+        add_once(time_.diagnostics, says::guessed_machine_branch({}, 100 * options_.branch_probability));
       }
       const bool told = std::size_t(block) < options_.predictable.size();
       const bool predictable =
@@ -317,10 +314,7 @@ class LoopTimer {
       time_.mispredictions += time_.block_shares[block] * rate * each / Trips{1};
     }
     if (time_.mispredictions.value > 0 && !options_.misprediction_rate) {
-      add_once(time_.assumptions,
-               fmt::format("a branch on data is mispredicted whenever it goes its rarer "
-                           "way, at {:.3g} cy plus its condition's latency (--mispredict changes it)",
-                           model_.misprediction->value));
+      add_once(time_.diagnostics, says::rarer_way_mispredicted({}, model_.misprediction->value));
     }
   }
 
@@ -408,9 +402,7 @@ CoreTime core_time(const MachineCode& code, int loop, const PortModel& model, co
   Analysis analysis{code, Core(target, model)};
   auto time = LoopTimer(analysis, loop, options).run();
   if (const auto lender = analysis.core.borrowed_from(); !lender.empty()) {
-    time.assumptions.push_back(fmt::format(
-        "LLVM has no scheduling model for {}; that of {} is used, with the machine file's corrections",
-        target.cpu, lender));
+    time.diagnostics.push_back(says::borrowed_schedule({}, target.cpu, lender));
   }
   return time;
 }

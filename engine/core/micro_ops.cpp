@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "engine/core/diagnostics.hpp"
 #include "engine/core/llvm_costs.hpp"
 #include "engine/support/error.hpp"
 
@@ -75,16 +76,12 @@ class Core::Translator {
 
  private:
   [[noreturn]] void refuse(const Decoded& instruction, std::string_view problem) const {
-    throw Unsupported(fmt::format("'{}' {}; compile for {} or choose another machine", instruction.shown.text,
-                                  problem, target_.cpu));
+    throw Unsupported(says::foreign_instruction({}, instruction.shown.text, problem, target_.cpu));
   }
 
   void refuse_if_absent(const Decoded& instruction) const {
     if (!instruction.mc) refuse(instruction, "cannot be decoded");
-    if (instruction.is_x87)
-      throw Unsupported(
-          fmt::format("'{}' is x87 code, which is not modelled; use double instead of long double",
-                      instruction.shown.text));
+    if (instruction.is_x87) throw Unsupported(says::x87_code({}, instruction.shown.text));
     const bool too_wide = target_.vector_bits > 0 && 8 * instruction.shown.vector_bytes > target_.vector_bits;
     const auto kind = instruction.type.kind;
     const bool lacks_extension =
@@ -164,9 +161,7 @@ class Core::Translator {
     const auto [entry, is_new] = access_costs_.try_emplace(type);
     if (!is_new) return entry->second;
     auto cost = costs_.of_access(type);
-    if (!cost)
-      throw Unsupported(
-          fmt::format("{} has no {}-bit loads and stores; choose another machine", target_.cpu, type.bits));
+    if (!cost) throw Unsupported(says::access_too_wide({}, target_.cpu, type.bits));
     cost->slots = 1;
     correct(*cost, type);
     return entry->second = std::move(*cost);

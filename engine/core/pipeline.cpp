@@ -13,6 +13,7 @@
 #include <deque>
 #include <map>
 
+#include "engine/core/diagnostics.hpp"
 #include "engine/support/error.hpp"
 
 namespace cyclecast {
@@ -337,7 +338,7 @@ std::optional<CyclesPerTrip> steady_state(const std::vector<MicroOp>& ops, const
   pipeline.appendStage(std::make_unique<FinalStage>());
   pipeline.addEventListener(listener);
   if (auto cycles = pipeline.run(); !cycles)
-    throw Unsupported("LLVM MCA failed: " + llvm::toString(cycles.takeError()));
+    throw Unsupported(says::pipeline_failed({}, llvm::toString(cycles.takeError())));
   return CyclesPerTrip{steady.mean()};
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/core/calls.hpp"
+#include "engine/frontend/binary/readers.hpp"
 #include "engine/support/files.hpp"
 
 namespace cyclecast {

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "engine/core/core_time.hpp"
+#include "engine/machine/target.hpp"
 
 namespace cyclecast {
 

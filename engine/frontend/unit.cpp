@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <future>
 
+#include "engine/frontend/binary/readers.hpp"
+#include "engine/frontend/matching/matching.hpp"
 #include "engine/frontend/source/functions.hpp"
 #include "engine/frontend/source/openmp.hpp"
 #include "engine/support/error.hpp"
@@ -28,8 +30,29 @@ std::vector<int> innermost_in_source_order(const Kernel& kernel) {
   return listed;
 }
 
-std::shared_ptr<Unit> attempt(const std::filesystem::path& source, const Names& functions,
-                              const BuildOptions& options, const Target& target) {
+Function function_of(Kernel kernel, std::shared_ptr<const MachineCode> code, const Compiler& compiler) {
+  NestedLoops nests{.matches = match_loops(kernel, *code),
+                    .listed = innermost_in_source_order(kernel),
+                    .threaded = compiler.uses_openmp()};
+  Function function{.name = kernel.name, .code = std::move(code), .diagnostics = kernel.diagnostics};
+  add_once(function.diagnostics, compiler.assumptions());
+  nests.kernel = std::move(kernel);
+  function.body = std::move(nests);
+  return function;
+}
+
+struct Attempt {
+  std::shared_ptr<const Unit> unit;
+  std::vector<CompiledFunction> functions;
+  Names with_loops;  // Whether asked for or not.
+
+  [[nodiscard]] auto answers(const std::string& name) const {
+    return std::ranges::count(functions, name, &CompiledFunction::asked_as);
+  }
+};
+
+Attempt attempt(const std::filesystem::path& source, const Names& functions, const BuildOptions& options,
+                const Target& target) {
   auto unit = std::make_shared<Unit>();
   const Compiler& compiler = unit->compiler.emplace(source, options, target, unit->scratch.path());
   auto code = std::async(std::launch::async, [&] {
@@ -47,26 +70,22 @@ std::shared_ptr<Unit> attempt(const std::filesystem::path& source, const Names& 
     code.get();  // The user's own compiler has the first word on an error.
     throw;
   }
-  unit->code = code.get();
-  unit->others = found.others;
+  const auto machine_code = code.get();
   const auto worksharing = directives.get();
+  Attempt result{unit, {}, found.others};
   for (std::size_t i = 0; i < found.kernels.size(); ++i) {
     Kernel& kernel = found.kernels[i];
     mark_parallel_loops(kernel, worksharing);
-    auto matches = match_loops(kernel, *unit->code);
     const std::string asked = found.answers[i] < 0 ? kernel.name : functions[found.answers[i]];
     const auto kept = std::ranges::find(options.keep, asked);
-    std::string pointer = kept == options.keep.end() ? "" : keep_symbol(kept - options.keep.begin());
-    auto listed = innermost_in_source_order(kernel);
-    unit->kernels.push_back(
-        {std::move(kernel), std::move(matches), std::move(listed), asked, std::move(pointer)});
+    const std::string pointer = kept == options.keep.end() ? "" : keep_symbol(kept - options.keep.begin());
+    result.functions.push_back(
+        {function_of(std::move(kernel), machine_code, compiler), {unit, pointer}, asked});
   }
-  return unit;
+  return result;
 }
 
-bool answers(const Unit& unit, const std::string& function) {
-  return std::ranges::find(unit.kernels, function, &CompiledKernel::asked_as) != unit.kernels.end();
-}
+bool has_no_loop(const CompiledFunction& compiled) { return compiled.function.kernel()->loops.empty(); }
 
 // Compilers emit nothing for a static or inline function that nothing calls.
 Names unused_functions(const Unit& unit, const std::filesystem::path& source) {
@@ -77,61 +96,62 @@ Names unused_functions(const Unit& unit, const std::filesystem::path& source) {
   return names;
 }
 
-Names worth_keeping(const Unit& unit, const Names& functions, bool callable) {
+Names worth_keeping(const Attempt& tried, const Names& functions, bool callable) {
   Names names;
   std::ranges::copy_if(functions, std::back_inserter(names),
-                       [&](const auto& name) { return !answers(unit, name); });
-  for (const auto& compiled : unit.kernels) {
+                       [&](const auto& name) { return tried.answers(name) == 0; });
+  for (const auto& [function, artefact, asked_as] : tried.functions) {
+    const auto& nests = std::get<NestedLoops>(function.body);
     const bool lost =
-        std::ranges::any_of(compiled.matches, [](const auto& match) { return !match.unsupported.empty(); });
-    const bool alone = std::ranges::count(unit.kernels, compiled.asked_as, &CompiledKernel::asked_as) == 1;
-    if (!compiled.kernel.exported && alone && (lost || callable)) names.push_back(compiled.asked_as);
+        std::ranges::any_of(nests.matches, [](const auto& match) { return match.unknown.has_value(); });
+    if (!nests.kernel.exported && tried.answers(asked_as) == 1 && (lost || callable))
+      names.push_back(asked_as);
   }
   return names;
 }
 
-void require_functions(const Unit& unit, const std::filesystem::path& source, const Names& functions) {
+void require_functions(const Attempt& tried, const std::filesystem::path& source, const Names& functions) {
   for (const auto& function : functions) {
-    if (answers(unit, function)) continue;
-    const Names choices = unit.others.empty() ? unused_functions(unit, source) : unit.others;
+    if (tried.answers(function) > 0) continue;
+    const Names choices = tried.with_loops.empty() ? unused_functions(*tried.unit, source) : tried.with_loops;
     throw InputError(fmt::format("{}: no function '{}'; {}", source.string(), function,
                                  choices.empty() ? "a template needs its arguments, as in 'axpy<double>'"
                                                  : suggest(function, choices)));
   }
-  for (const auto& compiled : unit.kernels) {
-    if (!compiled.kernel.loops.empty()) continue;
-    throw InputError(fmt::format("{}: '{}' has no loop{}", source.string(), compiled.asked_as,
-                                 unit.others.empty() ? "" : "; " + suggest(compiled.asked_as, unit.others)));
-  }
-  if (unit.kernels.empty()) {
+  if (const auto idle = std::ranges::find_if(tried.functions, has_no_loop); idle != tried.functions.end()) {
     throw InputError(
-        source.string() +
-        ": no function with a loop; name a template with its arguments, as in -f 'axpy<double>'");
+        fmt::format("{}: '{}' has no loop{}", source.string(), idle->asked_as,
+                    tried.with_loops.empty() ? "" : "; " + suggest(idle->asked_as, tried.with_loops)));
+  }
+  if (tried.functions.empty()) {
+    throw InputError(
+        Phrase::of("{0}: no function with a loop; name a template with its arguments, as in <function {1}>",
+                   source.string(), "axpy<double>"));
   }
 }
 
 }  // namespace
 
-std::shared_ptr<const Unit> compile_unit(const std::filesystem::path& source, const Names& functions,
-                                         const BuildOptions& options, const Target& target, bool callable) {
-  auto unit = attempt(source, functions, options, target);
+std::vector<CompiledFunction> compile_functions(const std::filesystem::path& source, const Names& functions,
+                                                const BuildOptions& options, const Target& target,
+                                                bool callable) {
+  Attempt tried = attempt(source, functions, options, target);
   BuildOptions keeping = options;
-  keeping.keep = functions.empty() && unit->kernels.empty() ? unused_functions(*unit, source)
-                                                            : worth_keeping(*unit, functions, callable);
-  if (!keeping.keep.empty() && unit->compiler->language() != Language::fortran) {
+  keeping.keep = functions.empty() && tried.functions.empty() ? unused_functions(*tried.unit, source)
+                                                              : worth_keeping(tried, functions, callable);
+  if (!keeping.keep.empty() && tried.unit->compiler->language() != Language::fortran) {
     try {
-      unit = attempt(source, functions, keeping, target);
+      tried = attempt(source, functions, keeping, target);
     } catch (const InputError&) {
       // A mistyped, private or overloaded name has no address to take; the first attempt says what there is.
-      require_functions(*unit, source, functions);
+      require_functions(tried, source, functions);
     }
   }
   // Of overloads, those with loops are meant.
-  const auto is_idle = [](const CompiledKernel& compiled) { return compiled.kernel.loops.empty(); };
-  if (functions.size() == 1 && !std::ranges::all_of(unit->kernels, is_idle))
-    std::erase_if(unit->kernels, is_idle);
-  require_functions(*unit, source, functions);
-  return unit;
+  if (functions.size() == 1 && !std::ranges::all_of(tried.functions, has_no_loop))
+    std::erase_if(tried.functions, has_no_loop);
+  require_functions(tried, source, functions);
+  return std::move(tried.functions);
 }
 
 }  // namespace cyclecast

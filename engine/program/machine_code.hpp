@@ -2,13 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "engine/machine/target.hpp"
 #include "engine/support/operations.hpp"
 #include "engine/support/position.hpp"
 
@@ -47,6 +45,11 @@ struct Instruction {
   bool branches = false;
 };
 
+// An access that moves through the program's data.
+[[nodiscard]] inline bool moves_data(const Instruction& instruction) {
+  return instruction.memory && !instruction.memory->local && instruction.memory->motion != Motion::fixed;
+}
+
 struct Block {
   std::vector<int> successors;  // Within one trip: no back edges, no exits.
   bool ends_trip = false;       // Has a back edge or, in a function's body, returns.
@@ -78,9 +81,5 @@ struct MachineCode {
   std::vector<int> marked;         // In assembly text with markers: the loops or regions that they select.
   std::shared_ptr<const DecodedCode> decoded;
 };
-
-// Both throw InputError, and may run on several threads at once.
-[[nodiscard]] MachineCode read_object(const std::filesystem::path& file, const Target& target);
-[[nodiscard]] MachineCode read_assembly(const std::filesystem::path& file, const Target& target);
 
 }  // namespace cyclecast

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/program/diagnostics.hpp"
 #include "engine/support/error.hpp"
 
 namespace cyclecast {
@@ -31,7 +32,7 @@ void add_term(std::vector<Term>& terms, Term term) {
     __builtin_add_overflow(same->coefficient, term.coefficient, &same->coefficient);
     if (same->coefficient == 0) terms.erase(same);
   }
-  if (terms.size() > most_terms) throw Unsupported("its index arithmetic is too involved");
+  if (terms.size() > most_terms) throw Unsupported(says::involved_index({}));
 }
 
 std::vector<Term> product_of(const std::vector<Term>& left, const std::vector<Term>& right) {

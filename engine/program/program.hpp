@@ -1,5 +1,5 @@
-// The one description of the user's code. Source, assembly and workloads all become one, and no later stage knows
-// which it was. Plain values, with no LLVM, no machine and no sizes.
+// The one description of the user's code. Source, assembly and workloads all become one, and no later stage
+// knows which it was. Plain values, with no LLVM, no machine and no sizes.
 #pragma once
 
 #include <map>
@@ -24,7 +24,8 @@ struct NestedLoops {
   bool threaded = false;           // Its machine code starts threads.
 };
 
-// One machine loop, whose streams are all that is known of its data. Its only size is its number of iterations.
+// One machine loop, whose streams are all that is known of its data. Its only size is its number of
+// iterations.
 struct StreamLoop {
   int loop = 0;  // In the function's code.
   Position position;
@@ -40,7 +41,10 @@ struct Function {
   Diagnostics diagnostics;  // Those that are not one loop's.
 
   // Null for a stream loop.
-  [[nodiscard]] const Kernel* kernel() const;
+  [[nodiscard]] const Kernel* kernel() const {
+    const auto* nests = std::get_if<NestedLoops>(&body);
+    return nests == nullptr ? nullptr : &nests->kernel;
+  }
 };
 
 struct Call {
@@ -61,7 +65,7 @@ enum class CallOrder {
 };
 
 struct Program {
-  std::string input, title;           // The file as the user named it, and the name that it gives itself, if any.
+  std::string input, title;  // The file as the user named it, and the name that it gives itself, if any.
   std::vector<std::string> commands;  // Compilers and flags.
   std::vector<Function> functions;
   std::vector<Call> calls;

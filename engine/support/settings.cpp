@@ -16,8 +16,9 @@ struct Setting::Node {
   enum class Kind { table, list, text, number, flag, date };
 
   Kind kind = Kind::table;
-  std::string key, path, place;  // "size", "caches.L1.size", "host.toml:12"
-  std::string scalar;            // As text, whatever its kind.
+  std::string key, path;  // "size", "caches.L1.size"
+  Phrase place;
+  std::string scalar;  // As text, whatever its kind.
   std::vector<std::shared_ptr<Node>> children;
   bool visited = false;
   std::vector<std::string> asked;  // Keys looked for in this table: the candidates for a misspelt one.
@@ -54,14 +55,14 @@ void convert_scalar(const toml::node& value, SettingNode& node) {
 }
 
 // Without `has_lines`, `origin` is the whole place.
-SettingPointer converted(const toml::node& value, const std::string& path, const std::string& origin,
+SettingPointer converted(const toml::node& value, const std::string& path, const Phrase& origin,
                          bool has_lines, int depth = 0) {
   auto node = std::make_shared<SettingNode>();
   node->path = path;
-  node->place = has_lines ? fmt::format("{}:{}", origin, std::max(1U, value.source().begin.line)) : origin;
+  node->place = has_lines ? origin + fmt::format(":{}", std::max(1U, value.source().begin.line)) : origin;
   if (depth > most_key_depth) {
-    throw InputError(
-        fmt::format("{}: keys nest more than {} deep; flatten them", node->place, most_key_depth));
+    throw InputError(fmt::format("keys nest more than {} deep; flatten them", most_key_depth))
+        .at(node->place);
   }
   if (const auto* table = value.as_table()) {
     std::vector<std::pair<const toml::key*, const toml::node*>> entries;
@@ -121,15 +122,15 @@ void overlay(SettingPointer& base, const SettingNode& top) {
 }
 
 // toml++ recurses once for each part of a dotted key, without a limit of its own.
-void refuse_deep_keys(std::string_view text, const std::string& file_name) {
+void refuse_deep_keys(std::string_view text, const Phrase& origin) {
   constexpr int most_dots = 1000;
   int line = 1, dots = 0;
   for (const char letter : text) {
     if (letter == '\n') ++line;
     if (letter == '\n' || letter == ',' || letter == '=') dots = 0;
     if (letter == '.' && ++dots > most_dots) {
-      throw InputError(fmt::format("{}:{}: more than {} dots in one key or value; shorten it", file_name,
-                                   line, most_dots));
+      throw InputError(
+          origin + fmt::format(":{}: more than {} dots in one key or value; shorten it", line, most_dots));
     }
   }
 }
@@ -167,7 +168,7 @@ Setting Setting::parse(std::string_view text, const std::string& file_name) {
 }
 
 Setting Setting::assignment(std::string_view text, std::string_view option) {
-  const std::string place = fmt::format("{} {}", option, text);
+  const Phrase place = OptionUse{std::string(option), "", std::string(text)};
   const auto equals = text.find('=');
   const std::string key(trimmed(text.substr(0, equals)));
   const std::vector<std::string> keys = split(key, '.');
@@ -182,7 +183,7 @@ Setting Setting::assignment(std::string_view text, std::string_view option) {
     try {
       node = converted(*toml::parse("value = " + value).get("value"), key, place, false);
     } catch (const toml::parse_error& error) {
-      throw InputError(fmt::format("{}: not valid TOML ({}); mend the value", place, error.description()));
+      throw InputError(fmt::format("not valid TOML ({}); mend the value", error.description())).at(place);
     }
   }
   for (auto part = keys.end(); part != keys.begin(); --part) {
@@ -293,15 +294,14 @@ double Setting::value_in(Dimension dimension) const {
   try {
     return parse_value(node_->scalar, dimension);
   } catch (const InputError& error) {
-    fail(error.what());
+    fail(error.phrase);
   }
 }
 
-std::string Setting::place() const { return node_->place; }
+Phrase Setting::place() const { return node_->place; }
 
-void Setting::fail(std::string_view problem_and_cure) const {
-  throw InputError(
-      fmt::format("{}: {}{}", place(), node_->path.empty() ? "" : node_->path + ": ", problem_and_cure));
+void Setting::fail(const Phrase& problem_and_cure) const {
+  throw InputError((node_->path.empty() ? "" : node_->path + ": ") + problem_and_cure).at(place());
 }
 
 }  // namespace cyclecast

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/support/phrase.hpp"
 #include "engine/support/quantities.hpp"
 
 namespace cyclecast {
@@ -19,7 +20,7 @@ class Setting {
  public:
   static Setting read(const std::filesystem::path& file);
   static Setting parse(std::string_view text, const std::string& file_name);
-  // The tree for one "a.b.c=VALUE" typed after `option`. Text needs no quotes.
+  // The tree for one "a.b.c=VALUE" given to the option of that name. Text needs no quotes.
   static Setting assignment(std::string_view text, std::string_view option);
 
   // A copy with `top` laid over it: tables merge key by key; lists and scalars replace what was there.
@@ -51,9 +52,9 @@ class Setting {
   }
   [[nodiscard]] double value_in(Dimension dimension) const;
 
-  [[nodiscard]] std::string place() const;  // "file:line"
+  [[nodiscard]] Phrase place() const;  // "file:line", or the option.
   // Throws InputError: "file:line: a.b.c: problem_and_cure".
-  [[noreturn]] void fail(std::string_view problem_and_cure) const;
+  [[noreturn]] void fail(const Phrase& problem_and_cure) const;
 
   struct Node;
 

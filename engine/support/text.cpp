@@ -1,8 +1,11 @@
 #include "engine/support/text.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Demangle/Demangle.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 
 namespace cyclecast {
 
@@ -18,6 +21,14 @@ std::vector<std::string> split(std::string_view text, char separator) {
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
   return llvm::join(parts, separator);
+}
+
+std::optional<std::string> demangled_base_name(const std::string& symbol) {
+  llvm::ItaniumPartialDemangler demangler;
+  if (!symbol.starts_with("_Z") || demangler.partialDemangle(symbol.c_str())) return std::nullopt;
+  const std::unique_ptr<char, decltype(&std::free)> base(demangler.getFunctionBaseName(nullptr, nullptr),
+                                                         &std::free);
+  return base ? std::optional<std::string>(base.get()) : std::nullopt;
 }
 
 void add_once(std::vector<std::string>& list, std::string text) {

@@ -17,6 +17,7 @@
 #include <variant>
 
 #include "engine/frontend/binary/decoder.hpp"
+#include "engine/frontend/binary/readers.hpp"
 #include "engine/frontend/binary/text_filter.hpp"
 #include "engine/frontend/binary/text_sections.hpp"
 #include "engine/support/error.hpp"
@@ -267,9 +268,9 @@ MachineCode read_assembly(const std::filesystem::path& file, const Target& targe
   const bool x86 = target.isa == Isa::x86_64;
   if (std::holds_alternative<TextSections>(parse_any_syntax(text, {x86 ? Isa::aarch64 : Isa::x86_64}))) {
     const std::string_view written = x86 ? "AArch64" : "x86-64";
-    throw InputError(
-        fmt::format("{}:{}: this is {} assembly, but the machine runs {}; choose an {} machine with -m",
-                    file.string(), error.line, written, x86 ? "x86-64" : "AArch64", written));
+    throw InputError(Phrase::of(
+        "{0}:{1}: this is {2} assembly, but the machine runs {3}; choose an {2} machine with <machine>",
+        file.string(), error.line, written, x86 ? "x86-64" : "AArch64"));
   }
   throw InputError(fmt::format("{}:{}: {}; the file must be {} assembly that GNU as accepts", file.string(),
                                error.line, error.message, x86 ? "x86-64" : "AArch64"));

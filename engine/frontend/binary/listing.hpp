@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engine/machine/port_model.hpp"
+#include "engine/machine/target.hpp"
 #include "engine/program/machine_code.hpp"
 
 namespace llvm {

@@ -5,6 +5,7 @@
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/TargetSelect.h>
 
+#include "engine/frontend/diagnostics.hpp"
 #include "engine/support/error.hpp"
 
 namespace cyclecast {
@@ -52,7 +53,7 @@ std::vector<std::vector<Register>> map_whole_registers(const llvm::MCRegisterInf
 
 // LLVM would abort if this returned.
 [[noreturn]] void throw_llvm_failure(void* /*unused*/, const char* reason, bool /*wants_crash_report*/) {
-  throw Unsupported(fmt::format("LLVM cannot handle this input: {}", reason));
+  throw Unsupported(says::llvm_failed({}, reason));
 }
 
 void initialise_llvm_targets() {
@@ -73,7 +74,7 @@ McTarget make_mc_target(Isa isa) {
   McTarget target{.triple = llvm::Triple(Target{isa}.triple())};
   std::string problem;
   target.factory = llvm::TargetRegistry::lookupTarget(target.triple, problem);
-  if (target.factory == nullptr) throw Unsupported(problem);
+  if (target.factory == nullptr) throw Unsupported(says::llvm_failed({}, problem));
   target.registers.reset(target.factory->createMCRegInfo(target.triple));
   target.syntax.reset(target.factory->createMCAsmInfo(*target.registers, target.triple, target.options));
   target.opcodes.reset(target.factory->createMCInstrInfo());

@@ -11,6 +11,7 @@
 #include <algorithm>
 
 #include "engine/frontend/binary/decoder.hpp"
+#include "engine/frontend/binary/readers.hpp"
 #include "engine/support/error.hpp"
 
 namespace cyclecast {

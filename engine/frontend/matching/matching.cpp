@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "engine/frontend/diagnostics.hpp"
 #include "engine/frontend/matching/origins.hpp"
 #include "engine/frontend/matching/twins.hpp"
 #include "engine/frontend/matching/versions.hpp"
@@ -172,10 +173,7 @@ LoopMatch match_loop(const Kernel& kernel, int index, const MachineCode& code) {
     if (!match.versions.empty() || !match.library_calls.empty()) return match;
   }
   if (auto calls = plain_copies(loop); !calls.empty()) return {.library_calls = std::move(calls)};
-  return {.unsupported = !left_a_trace
-                             ? "the compiler removed it, as nothing uses its result or it has a closed form"
-                             : "no loop in the machine code moves through memory as this one does; try -O2 "
-                               "or another compiler"};
+  return {.unknown = left_a_trace ? says::unmatched_loop(loop.position) : says::loop_removed(loop.position)};
 }
 
 // Several source loops may have been unrolled or fused into one machine loop.
@@ -214,8 +212,7 @@ std::vector<LoopMatch> match_loops(const Kernel& kernel, const MachineCode& code
   std::vector<LoopMatch> matches(kernel.loops.size());
   for (int index = 0; index < std::ssize(kernel.loops); ++index) {
     const SourceLoop& loop = kernel.loops[index];
-    if (loop.inner_loops.empty() && loop.unsupported.empty())
-      matches[index] = match_loop(kernel, index, code);
+    if (loop.inner_loops.empty() && !loop.unknown) matches[index] = match_loop(kernel, index, code);
   }
   tell_twins_apart(matches, kernel, code);
   share_machine_loops(matches, kernel, code);

@@ -52,10 +52,6 @@ struct Copy {
 
 }  // namespace
 
-bool moves_data(const Instruction& instruction) {
-  return instruction.memory && !instruction.memory->local && instruction.memory->motion != Motion::fixed;
-}
-
 bool is_library_copy(const std::string& callee) {
   return callee == "memcpy" || callee == "memmove" || callee == "memset";
 }

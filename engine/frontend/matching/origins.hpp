@@ -11,7 +11,6 @@ namespace cyclecast {
 
 // Arithmetic, a call, or an access that moves through the program's data.
 [[nodiscard]] bool is_work(const Instruction& instruction);
-[[nodiscard]] bool moves_data(const Instruction& instruction);
 [[nodiscard]] bool is_library_copy(const std::string& callee);
 
 [[nodiscard]] bool comes_from(const Instruction& instruction, const SourceLoop& loop);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/frontend/diagnostics.hpp"
 #include "engine/program/polynomial.hpp"
 #include "engine/support/error.hpp"
 
@@ -78,7 +79,7 @@ SourceAccess Addresses::access_at(const Expression& pointer, llvm::Value* value,
   auto address = split_address(pointer);
   const bool linked = !address;
   if (linked) {
-    if (has_leaf(pointer, Leaf::array)) throw Unsupported("it mixes the addresses of several arrays");
+    if (has_leaf(pointer, Leaf::array)) throw Unsupported(says::mixed_arrays({}));
     const auto name = variable_name(llvm::getUnderlyingObject(value));
     address = Address{symbols_.array_named(name.empty() ? "linked" : name), pointer};
   }

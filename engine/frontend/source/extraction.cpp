@@ -1,6 +1,5 @@
 #include "engine/frontend/source/extraction.hpp"
 
-#include <fmt/core.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/CFG.h>
@@ -15,6 +14,7 @@
 
 #include <algorithm>
 
+#include "engine/frontend/diagnostics.hpp"
 #include "engine/frontend/source/addresses.hpp"
 #include "engine/frontend/source/arithmetic.hpp"
 #include "engine/frontend/source/flatten.hpp"
@@ -47,6 +47,13 @@ bool takes_no_time(llvm::StringRef name) {
          name.ends_with("alloc") || name == "posix_memalign";
 }
 
+// Other failures than Unsupported are those of arithmetic, such as a constant that overflows.
+void mark_unknown(SourceLoop& loop, const std::runtime_error& failure) {
+  const auto* refusal = dynamic_cast<const Unsupported*>(&failure);
+  loop.unknown = refusal != nullptr ? refusal->unknown : says::unreadable_loop({}, failure.what());
+  loop.unknown->place = loop.position;
+}
+
 class Extractor {
  public:
   Extractor(llvm::Function& function, llvm::LoopInfo& loops, llvm::DominatorTree& dominators,
@@ -73,8 +80,7 @@ class Extractor {
     kernel_.result = type_of(function_.getReturnType());
     visit_within(nullptr, llvm::ReversePostOrderTraversal<llvm::Function*>(&function_));
     if (!outside_calls_.empty() && !kernel_.loops.empty()) {
-      kernel_.assumptions.push_back("time spent outside the innermost loops in " +
-                                    joined(outside_calls_, ", ") + " is left out");
+      kernel_.diagnostics.push_back(says::calls_left_out({}, joined(outside_calls_, ", ")));
     }
     symbols_.settle_sizes();
     return std::move(kernel_);
@@ -110,7 +116,7 @@ class Extractor {
       for (auto& instruction : block) visit(instruction, loop);
     } catch (const std::runtime_error& error) {
       if (!numbers_.contains(loop)) throw;
-      kernel_.loops[numbers_[loop]].unsupported = error.what();
+      mark_unknown(kernel_.loops[numbers_[loop]], error);
     }
   }
 
@@ -135,14 +141,13 @@ class Extractor {
     const llvm::Loop* parent = loop.getParentLoop();
     llvm::BasicBlock* entry = loop.getLoopPredecessor();
     if ((parent != nullptr && !numbers_.contains(parent)) || is_left_out(loop)) return;
-    if (entry == nullptr) throw Unsupported("a computed goto enters one of its loops");
+    if (entry == nullptr) throw Unsupported(says::computed_goto({}));
     if (never_runs(entry)) return;
     const int number = numbers_[&loop] = add_loop(located(loop), parent, entry);
     redundancy_.try_emplace(&loop, translator_, loop);
     if (kernel_.loops[number].depth >= deepest_nest) {
       numbers_.erase(&loop);
-      kernel_.loops[number].unsupported =
-          fmt::format("loops are nested deeper than the limit of {}", deepest_nest);
+      kernel_.loops[number].unknown = says::nest_too_deep(kernel_.loops[number].position, deepest_nest);
       return;
     }
     const LoopCount count = translator_.count(&loop);
@@ -186,8 +191,7 @@ class Extractor {
     if (const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&call)) {
       if (loop != nullptr && !call.doesNotAccessMemory() &&
           (name.starts_with("llvm.masked") || call.getCalledFunction()->isTargetIntrinsic())) {
-        throw Unsupported(fmt::format(
-            "it reaches memory through the intrinsic {}; write that access in plain code", name.str()));
+        throw Unsupported(says::memory_intrinsic({}, name.str()));
       }
       return !intrinsic->getType()->isFPOrFPVectorTy();
     }
@@ -197,8 +201,7 @@ class Extractor {
         name.empty() ? "a function pointer" : llvm::StringRef(llvm::demangle(name)).split('(').first.str();
     if (is_array_intrinsic(name)) {
       SourceLoop hidden = located(call);
-      hidden.unsupported = "this array statement runs inside the Fortran library (" + readable +
-                           "); write it with sections, as in a(:,:) = b, or as loops";
+      hidden.unknown = says::fortran_library(hidden.position, readable);
       add_loop(std::move(hidden), loop, call.getParent());
       return true;
     }
@@ -261,7 +264,7 @@ class Extractor {
       kernel_.loops[number].accesses.push_back(std::move(access));
     }
     if (kernel_.loops[number].accesses.size() > most_accesses) {
-      throw Unsupported(fmt::format("it has more accesses than the limit of {}; split it", most_accesses));
+      throw Unsupported(says::too_many_accesses({}, most_accesses));
     }
   }
 
@@ -280,13 +283,12 @@ class Extractor {
   int order_ = 0;
 };
 
-Kernel refused(const llvm::Function& function, const std::string& reason) {
+Kernel refused(const llvm::Function& function, const std::runtime_error& failure) {
   const auto* program = function.getSubprogram();
-  Kernel kernel{.guards = {Guard{Route{}}}};
-  kernel.loops.push_back({.position = {std::filesystem::path(program->getFilename().str()).filename(),
-                                       static_cast<int>(program->getLine())},
-                          .unsupported = reason});
-  return kernel;
+  SourceLoop loop{.position = {std::filesystem::path(program->getFilename().str()).filename(),
+                               static_cast<int>(program->getLine())}};
+  mark_unknown(loop, failure);
+  return {.loops = {loop}, .guards = {Guard{Route{}}}};
 }
 
 }  // namespace
@@ -308,11 +310,11 @@ Kernel extract_kernel(llvm::Function& function,
     try {
       llvm::ReversePostOrderTraversal<const llvm::Function*> blocks(&copy);
       if (llvm::containsIrreducibleCFG<const llvm::BasicBlock*>(blocks, loops)) {
-        throw Unsupported("a goto jumps into the middle of one of its loops");
+        throw Unsupported(says::goto_into_loop({}));
       }
       kernel = Extractor(copy, loops, dominators, evolution, listed_elsewhere).run();
     } catch (const std::runtime_error& error) {
-      kernel = refused(function, error.what());
+      kernel = refused(function, error);
     }
   }
   copy.eraseFromParent();

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "engine/frontend/diagnostics.hpp"
 #include "engine/frontend/source/flatten.hpp"
 #include "engine/frontend/source/ir.hpp"
 #include "engine/support/error.hpp"
@@ -51,8 +52,7 @@ Guard Guards::routes(const Expression& reach) {
   if (parts.empty()) return {{1, {{branch_number(*leaf_number(reach, Leaf::branch)), true}}}};
   Guard left = routes(parts[0]);
   const Guard right = routes(parts[1]);
-  if (left.size() * right.size() > most_routes)
-    throw Unsupported("its conditions are too involved; simplify or split it");
+  if (left.size() * right.size() > most_routes) throw Unsupported(says::involved_conditions({}));
   if (reach.kind() == Expression::Kind::add) {
     left.insert(left.end(), right.begin(), right.end());
     return left;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engine/frontend/diagnostics.hpp"
 #include "engine/frontend/source/callers.hpp"
 #include "engine/frontend/source/pieces.hpp"
 #include "engine/program/polynomial.hpp"
@@ -145,7 +146,7 @@ std::optional<Expression> Symbols::descriptor_field(const Place& place, const Me
     add_input(dimension.beside(16), name(".stride"), long_type, stride);
     stride = stride * extent;
   }
-  add_once(kernel_.assumptions, "assumed-shape and allocatable arrays are contiguous");
+  add_once(kernel_.diagnostics, says::contiguous_arrays({}));
   const auto found = values_.find(place);
   return found == values_.end() ? std::nullopt : std::optional(found->second);
 }

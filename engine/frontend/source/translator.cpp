@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "engine/frontend/diagnostics.hpp"
 #include "engine/frontend/source/ir.hpp"
 #include "engine/program/polynomial.hpp"
 #include "engine/support/error.hpp"
@@ -175,7 +176,7 @@ Expression Translator::evolved(const llvm::SCEV* evolution) {
   if (llvm::isa<llvm::SCEVMulExpr>(evolution)) return folded(ExpressionKind::multiply);
   if (llvm::isa<llvm::SCEVUDivExpr>(evolution)) return folded(ExpressionKind::divide);
   if (llvm::isa<llvm::SCEVSMaxExpr, llvm::SCEVUMaxExpr>(evolution)) return folded(ExpressionKind::maximum);
-  if (llvm::isa<llvm::SCEVVScale>(evolution)) throw Unsupported("it uses scalable vector intrinsics");
+  if (llvm::isa<llvm::SCEVVScale>(evolution)) throw Unsupported(says::scalable_vectors({}));
   return folded(ExpressionKind::minimum);
 }
 

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <map>
 
+#include "engine/frontend/diagnostics.hpp"
 #include "engine/frontend/toolchain/bare_nest.hpp"
 #include "engine/frontend/toolchain/project_files.hpp"
 #include "engine/support/error.hpp"
@@ -140,8 +141,7 @@ Compiler::Compiler(const fs::path& source, const BuildOptions& options, const Ta
   input_ = source.string().starts_with('-') || source.string().starts_with('@') ? "." / source : source;
   if (const auto recorded = recorded_flags(source, options.compile_commands)) {
     user_flags_ = recorded->flags;
-    assumptions_.push_back("flags come from " + recorded->database.string() +
-                           " (--compile-commands none ignores it)");
+    assumptions_.push_back(says::recorded_flags({}, recorded->database.string()));
   }
   append(user_flags_, options.flags);
   const std::string lowered = lower_case(text);
@@ -178,7 +178,8 @@ void Compiler::choose_program(const std::string& wanted) {
   }
   program_ = wanted;
   if (!find_program(wanted)) {
-    throw InputError("--compiler " + wanted + ": program not found; install it or give its full path");
+    throw InputError(
+        Phrase::of("<compiler {0}>: program not found; install it or give its full path", wanted));
   }
   is_gcc_ = !from_llvm && (mentions(name, "gcc") || mentions(name, "g++") || mentions(name, "gfortran") ||
                            mentions(run({{wanted, "--version"}}).output, "Free Software Foundation"));
@@ -186,8 +187,8 @@ void Compiler::choose_program(const std::string& wanted) {
   program_ = target_.triple() + "-" + name;
   if (!find_program(program_)) {
     throw InputError(
-        fmt::format("--compiler {}: this machine needs the cross compiler {}; install it, or use clang",
-                    wanted, program_));
+        Phrase::of("<compiler {0}>: this machine needs the cross compiler {1}; install it, or use clang",
+                   wanted, program_));
   }
 }
 
@@ -199,8 +200,7 @@ Words Compiler::gcc_target_flags() {
   const std::string level = !x86                        ? "-march=armv8.5-a+sve"
                             : target_.vector_bits > 256 ? "-march=x86-64-v4"
                                                         : "-march=x86-64-v3";
-  assumptions_.push_back(
-      fmt::format("{} does not know the CPU {}, so it was given {}", program_, cpu, level));
+  assumptions_.push_back(says::generic_cpu({}, program_, cpu, level));
   return {level};
 }
 
@@ -218,7 +218,7 @@ void Compiler::report_failure(const std::string& program, const Outcome& outcome
     throw InputError(fmt::format("{} crashed ({}); try other flags or another compiler", start,
                                  strsignal(outcome.signal)));
   }
-  std::string cure = "mend the source, or give its include paths and macros after --";
+  Phrase cure = Phrase::of("mend the source, or give its include paths and macros after <flags>");
   if (target_.isa != host_isa && mentions(outcome.errors, "/usr/include") &&
       mentions(outcome.errors, "not found")) {
     cure = fmt::format("the headers for {} are missing: install g++-{}", target_.triple(),
@@ -226,11 +226,10 @@ void Compiler::report_failure(const std::string& program, const Outcome& outcome
   } else if (target_.isa != host_isa && mentions(outcome.errors, "file not found")) {
     cure += "; if a standard header is missing, install the cross headers for " + target_.triple();
   }
-  throw InputError(fmt::format("{} could not compile it; {}\n{}", start, cure, first_errors(outcome.errors)));
+  throw InputError(start + " could not compile it; " + cure + "\n" + first_errors(outcome.errors));
 }
 
-fs::path Compiler::compile(const std::string& program, Words flags, const std::string& output,
-                           std::string* diagnostics) const {
+fs::path Compiler::compile(const std::string& program, Words flags, const std::string& output) const {
   const auto execute = [&](const Words& files) {
     Command command{{program}};
     append(command.arguments, flags);
@@ -238,7 +237,6 @@ fs::path Compiler::compile(const std::string& program, Words flags, const std::s
     command.environment = {"TMPDIR=" + scratch_.string(), "LC_ALL=C"};
     const Outcome outcome = run(command);
     if (!outcome.succeeded()) report_failure(program, outcome);
-    if (diagnostics != nullptr) *diagnostics = outcome.errors;
   };
   if (language_ == Language::fortran) {
     // Module files go into a folder of this compilation's own; a second -J would be an error.
@@ -270,13 +268,15 @@ fs::path Compiler::object(const Words& extra_flags) const {
   return compile(program_, flags, extra_flags.empty() ? "code.o" : "variant.o");
 }
 
-std::string Compiler::vectoriser_remarks() const {
+std::vector<Remark> Compiler::missed_vectorisations() const {
+  const std::string record = scratch_ / "remarks.txt";
+  write_atomically(record, "");  // gcc appends, and writes nothing if it has nothing to say.
   Words flags = flags_;
-  append(flags, is_gcc_ ? Words{"-fopt-info-vec-missed"}
-                        : Words{"-g", "-Rpass-missed=loop-vectorize", "-Rpass-analysis=loop-vectorize"});
-  std::string remarks;
-  (void)compile(program_, flags, "remarks.o", &remarks);
-  return remarks;
+  append(flags, is_gcc_ ? Words{"-fopt-info-vec-missed=" + record}
+                        : Words{"-g", "-fsave-optimization-record", "-foptimization-record-file=" + record,
+                                "-foptimization-record-passes=loop-vectorize"});
+  (void)compile(program_, flags, "remarks.o");
+  return is_gcc_ ? gcc_remarks(read_text(record)) : llvm_remarks(read_text(record));
 }
 
 fs::path Compiler::ir(const Words& extra_flags, const std::string& output) const {

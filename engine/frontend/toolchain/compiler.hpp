@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "engine/frontend/toolchain/remarks.hpp"
 #include "engine/machine/target.hpp"
+#include "engine/support/diagnostic.hpp"
 #include "engine/support/process.hpp"
 
 namespace cyclecast {
@@ -35,8 +37,8 @@ class Compiler {
 
   // What the user's compiler and flags produce, position-independent and with debug information.
   [[nodiscard]] std::filesystem::path object(const std::vector<std::string>& extra_flags = {}) const;
-  // What the compiler prints about the loops that it does not vectorise.
-  [[nodiscard]] std::string vectoriser_remarks() const;
+  // The compiler's reasons for leaving loops scalar, the more telling first.
+  [[nodiscard]] std::vector<Remark> missed_vectorisations() const;
   // Unoptimised LLVM IR without OpenMP: the accesses.
   [[nodiscard]] std::filesystem::path serial_ir(const std::vector<std::string>& extra_flags = {}) const;
   // LLVM IR with OpenMP's runtime calls; empty if the source cannot have any.
@@ -48,15 +50,14 @@ class Compiler {
   [[nodiscard]] const std::vector<std::string>& flags() const { return flags_; }  // Of object().
   [[nodiscard]] bool is_gcc() const { return is_gcc_; }
   [[nodiscard]] bool uses_openmp() const;
-  [[nodiscard]] const std::vector<std::string>& assumptions() const { return assumptions_; }
+  [[nodiscard]] const Diagnostics& assumptions() const { return assumptions_; }
 
  private:
   void choose_program(const std::string& wanted);
   [[nodiscard]] std::vector<std::string> gcc_target_flags();
   [[noreturn]] void report_failure(const std::string& program, const Outcome& outcome) const;
   [[nodiscard]] std::filesystem::path compile(const std::string& program, std::vector<std::string> flags,
-                                              const std::string& output,
-                                              std::string* diagnostics = nullptr) const;
+                                              const std::string& output) const;
   [[nodiscard]] std::filesystem::path ir(const std::vector<std::string>& extra_flags,
                                          const std::string& output) const;
 
@@ -64,7 +65,8 @@ class Compiler {
   Language language_;
   Target target_;
   std::string program_;
-  std::vector<std::string> flags_, user_flags_, input_flags_, assumptions_;
+  std::vector<std::string> flags_, user_flags_, input_flags_;
+  Diagnostics assumptions_;
   std::vector<std::filesystem::path> modules_;  // Fortran sources to compile first.
   bool is_gcc_ = false, mentions_openmp_ = false;
 };

@@ -61,8 +61,8 @@ std::optional<RecordedFlags> look_up(const fs::path& source, const fs::path& dat
   auto parsed = llvm::json::parse(read_text(database));
   const std::string problem = parsed ? "it is not a list" : llvm::toString(parsed.takeError());
   if (!parsed || parsed->getAsArray() == nullptr) {
-    throw InputError(database.string() + ": " + problem +
-                     "; generate it again, or pass --compile-commands none");
+    throw InputError(Phrase::of("{0}: {1}; generate it again, or pass <compile-commands none>",
+                                database.string(), problem));
   }
   for (const auto& value : *parsed->getAsArray()) {
     const auto* entry = value.getAsObject();
@@ -108,8 +108,9 @@ std::optional<RecordedFlags> recorded_flags(const fs::path& source, const fs::pa
     auto found =
         look_up(source, fs::absolute(fs::is_directory(database, ignored) ? database / name : database));
     if (!found) {
-      throw InputError(database.string() + ": no entry for " + source.string() +
-                       "; add the file to the build, or give its flags after --");
+      throw InputError(
+          Phrase::of("{0}: no entry for {1}; add the file to the build, or give its flags after <flags>",
+                     database.string(), source.string()));
     }
     return found;
   }

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "engine/program/choices.hpp"
+#include "engine/program/size_expression.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/settings.hpp"
 #include "engine/support/text.hpp"
@@ -30,7 +31,7 @@ auto placed_at(const Setting& setting, const Read& read) {
   try {
     return read();
   } catch (const InputError& error) {
-    setting.fail(error.what());
+    setting.fail(error.phrase);
   }
 }
 
@@ -174,13 +175,14 @@ std::vector<std::string> flags_under(const Setting& parent, const fs::path& fold
   return flags;
 }
 
-Call call_in(const Setting& table, const fs::path& folder, const fs::path& common_source) {
-  Call call{.place = table.place()};
+Callee callee_in(const Setting& table, const fs::path& folder, const fs::path& common_source) {
   const auto source = common_source.empty() ? table.at("source") : table.find("source");
-  call.source = source ? existing_file(*source, folder) : common_source;
-  call.function = word_in(table.at("function"));
-  call.name = word_or(table, "name", call.function);
-  call.flags = flags_under(table, folder);
+  return {source ? existing_file(*source, folder) : common_source, word_in(table.at("function")),
+          flags_under(table, folder)};
+}
+
+Call call_in(const Setting& table, const std::string& function) {
+  Call call{word_or(table, "name", function), table.place().text(plain_words)};
   if (const auto count = table.find("count")) call.count = size_in(*count, 0);
   if (const auto serial = table.find("serial")) call.serial = serial->flag();
   for (const auto& [argument, array] : entries_under(table, "arrays")) call.arrays[argument] = word_in(array);
@@ -192,7 +194,7 @@ Call call_in(const Setting& table, const fs::path& folder, const fs::path& commo
 
 std::vector<Setting> call_tables(const Setting& root) {
   if (!root.find("call") && (root.find("caches") || root.find("extends"))) {
-    root.fail("this is a machine file, not a workload; name it with -m");
+    root.fail(Phrase::of("this is a machine file, not a workload; name it with <machine>"));
   }
   const Setting list = root.at("call");
   if (!list.is_list()) list.fail("calls are a list; start each with [[call]], in double brackets");
@@ -212,25 +214,38 @@ void check_workload_format(const Setting& root) {
 
 }  // namespace
 
-Workload read_workload(const fs::path& file) {
+Workload read_workload(const fs::path& file, const std::string& only) {
   const Setting root = Setting::read(file);
   const fs::path folder = file.parent_path();
   check_workload_format(root);
 
-  Workload workload{.name = word_or(root, "name", file.stem().string()),
+  Workload workload{.program = {.title = word_or(root, "name", file.stem().string()),
+                                .order = CallOrder::in_turn,
+                                .sizes = ordered_sizes(root),
+                                .values = values_under(root),
+                                .data = data_under(root)},
                     .compiler = word_or(root, "compiler", ""),
-                    .flags = flags_under(root, folder),
-                    .sizes = ordered_sizes(root),
-                    .values = values_under(root),
-                    .data = data_under(root)};
+                    .flags = flags_under(root, folder)};
+  Program& program = workload.program;
   if (fs::path(workload.compiler).has_parent_path())
     workload.compiler = fs::absolute(folder / workload.compiler);
   if (const auto setup = root.find("setup")) workload.setup = existing_file(*setup, folder);
-  if (const auto updates = root.find("updates")) workload.updates = size_in(*updates, 1);
+  if (const auto updates = root.find("updates")) program.updates = size_in(*updates, 1);
   const auto source = root.find("source");
   const fs::path common_source = source ? existing_file(*source, folder) : fs::path();
-  for (const auto& table : call_tables(root)) workload.calls.push_back(call_in(table, folder, common_source));
+  std::vector<std::string> functions;
+  for (const auto& table : call_tables(root)) {
+    Callee callee = callee_in(table, folder, common_source);
+    Call call = call_in(table, callee.function);
+    add_once(functions, callee.function);
+    if (!only.empty() && only != callee.function && only != call.name) continue;
+    workload.callees.push_back(std::move(callee));
+    program.calls.push_back(std::move(call));
+  }
   root.reject_unknown_keys();
+  if (program.calls.empty())
+    throw InputError(fmt::format("{}: no call to '{}'; {}", file.string(), only, suggest(only, functions)));
+  if (!only.empty()) program.updates.reset();
   return workload;
 }
 

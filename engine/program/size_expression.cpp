@@ -1,9 +1,10 @@
+#include "engine/program/size_expression.hpp"
+
 #include <fmt/core.h>
 
 #include <cctype>
 #include <cmath>
 
-#include "engine/frontend/workload/workload.hpp"
 #include "engine/program/choices.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+
+#include "engine/support/diagnostic.hpp"
+
+namespace cyclecast::says {
+
+inline constexpr DiagnosticOf<std::string> recorded_flags{
+    "recorded-flags", Role::assumption, "flags come from {0}", "<compile-commands none> ignores it"};
+inline constexpr DiagnosticOf<std::string, std::string, std::string> generic_cpu{
+    "generic-cpu", Role::assumption, "{0} does not know the CPU {1}, so it was given {2}"};
+inline constexpr DiagnosticOf<> contiguous_arrays{"contiguous-arrays", Role::assumption,
+                                                  "assumed-shape and allocatable arrays are contiguous"};
+inline constexpr DiagnosticOf<std::string> calls_left_out{
+    "calls-left-out", Role::assumption, "time spent outside the innermost loops in {0} is left out"};
+
+inline constexpr DiagnosticOf<> involved_conditions{
+    "involved-conditions", Role::unknown, "its conditions are too involved", "simplify or split it"};
+inline constexpr DiagnosticOf<> mixed_arrays{"mixed-arrays", Role::unknown,
+                                             "it mixes the addresses of several arrays"};
+inline constexpr DiagnosticOf<> scalable_vectors{"scalable-vectors", Role::unknown,
+                                                 "it uses scalable vector intrinsics"};
+inline constexpr DiagnosticOf<> computed_goto{"computed-goto", Role::unknown,
+                                              "a computed goto enters one of its loops"};
+inline constexpr DiagnosticOf<> goto_into_loop{"goto-into-loop", Role::unknown,
+                                               "a goto jumps into the middle of one of its loops"};
+inline constexpr DiagnosticOf<int> nest_too_deep{"nest-too-deep", Role::unknown,
+                                                 "loops are nested deeper than the limit of {0}"};
+inline constexpr DiagnosticOf<std::size_t> too_many_accesses{
+    "too-many-accesses", Role::unknown, "it has more accesses than the limit of {0}", "split it"};
+inline constexpr DiagnosticOf<std::string> memory_intrinsic{"memory-intrinsic", Role::unknown,
+                                                            "it reaches memory through the intrinsic {0}",
+                                                            "write that access in plain code"};
+inline constexpr DiagnosticOf<std::string> fortran_library{
+    "fortran-library", Role::unknown, "this array statement runs inside the Fortran library ({0})",
+    "write it with sections, as in a(:,:) = b, or as loops"};
+inline constexpr DiagnosticOf<std::string> unreadable_loop{"unreadable-loop", Role::unknown, "{0}"};
+inline constexpr DiagnosticOf<std::string> llvm_failed{"llvm-failed", Role::unknown,
+                                                       "LLVM cannot handle this input: {0}"};
+
+inline constexpr DiagnosticOf<> loop_removed{
+    "loop-removed", Role::unknown,
+    "the compiler removed it, as nothing uses its result or it has a closed form"};
+inline constexpr DiagnosticOf<> unmatched_loop{
+    "unmatched-loop", Role::unknown, "no loop in the machine code moves through memory as this one does",
+    "try -O2 or another compiler"};
+
+}  // namespace cyclecast::says
