@@ -1,94 +1,93 @@
 #include "engine/advice/advice.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <array>
 
-#include "engine/advice/limits.hpp"
-#include "engine/advice/proposals.hpp"
+#include "engine/advice/diagnostics.hpp"
+#include "engine/advice/kind.hpp"
 
 namespace cyclecast {
 namespace {
 
-void add_findings(const AdviceSubject& subject, Advice& advice) {
-  Findings findings;
-  for (const Spot& spot : subject.spots) {
-    propose_blocking(subject, spot, findings);
-    propose_interchange(subject, spot, findings);
-    propose_non_temporal_stores(subject, spot, findings);
+#define CYCLECAST_ADDRESS(name) &kinds::name,
+constexpr std::array all_kinds{CYCLECAST_ADVICE_KINDS(CYCLECAST_ADDRESS)};
+#undef CYCLECAST_ADDRESS
+
+// Asks those of the kinds that work on this scope.
+template <class... Scope>
+void ask(std::span<const AdviceKind* const> asked, Advice& advice, const Scope&... scope) {
+  for (const AdviceKind* kind : asked) {
+    Findings findings;
+    if (const auto* propose = std::get_if<Propose<Scope...>>(&kind->propose)) (*propose)(scope..., findings);
+    for (Change& change : findings.changes) {
+      change.kind = kind->name;
+      change.drawback = kind->drawback;
+      advice.changes.push_back(std::move(change));
+    }
+    for (const Proposal& obstacle : findings.obstacles)
+      advice.obstacles.emplace_back(obstacle).kind = kind->name;
+    add_once(advice.diagnostics, findings.diagnostics);
   }
-  propose_padding(subject, findings);
-  propose_fusion(subject, findings);
-  propose_core_changes(subject, findings);
-  propose_single_precision(subject, findings);
-  std::ranges::move(findings.changes, std::back_inserter(advice.changes));
-  std::ranges::move(findings.obstacles, std::back_inserter(advice.obstacles));
-  std::ranges::move(headroom_of(subject), std::back_inserter(advice.headroom));
 }
 
-std::string gain_text(const Gain& gain, int team) {
-  const std::string one = fmt::format("{:.2f}x on one core", gain.one_core);
-  return team == 1 ? one : fmt::format("{} and {:.2f}x on {}", one, gain.team, team);
+void add_findings(const AdviceSubject& subject, Advice& advice) {
+  for (auto first = all_kinds.begin(); first != all_kinds.end();) {
+    const auto differs = [&](const AdviceKind* kind) {
+      return kind->propose.index() != (*first)->propose.index();
+    };
+    const std::span neighbours(first, std::find_if(first, all_kinds.end(), differs));
+    for (const Spot& spot : subject.spots) ask(neighbours, advice, subject, spot);
+    ask(neighbours, advice, subject);
+    first += neighbours.size();
+  }
+  std::ranges::move(headroom_of(subject), std::back_inserter(advice.headroom));
+  if (subject.baseline.is_workload()) advice.data_flow = data_flow_of(subject);
 }
 
 std::string verdict_on(const Advice& advice) {
-  const auto gains = [](const Change& change) { return larger(change.gain) >= worthwhile_gain; };
-  const auto best = std::ranges::find_if(advice.changes, gains);
-  // Fewer cores do nothing for one, and single precision changes the results.
-  for (const ChangeKind passed_over : {ChangeKind::fewer_cores, ChangeKind::single_precision}) {
-    for (const Change& change : advice.changes) {
-      if (!gains(change) || change.kind == passed_over || change.kind == ChangeKind::single_precision)
-        continue;
-      return fmt::format("{} That gains {}.", change.action, gain_text(change.gain, advice.team));
-    }
+  const auto falls_short = [](const Change& change) { return larger(change.gain) < worthwhile_gain; };
+  const std::span gaining(advice.changes.begin(), std::ranges::find_if(advice.changes, falls_short));
+  const auto best = std::ranges::min_element(gaining, {}, &Change::drawback);
+  if (best != gaining.end() && best->drawback != Drawback::changes_results) {
+    const std::string on_team =
+        advice.team == 1 ? "" : fmt::format(" and {:.2f}x on {}", best->gain.team, advice.team);
+    return fmt::format("{} That gains {:.2f}x on one core{}.", best->action, best->gain.one_core, on_team);
   }
+  const std::string exception = gaining.empty() ? "" : ", short of " + joined(split(best->kind, '-'), " ");
   const Headroom& main = *std::ranges::max_element(advice.headroom, {}, &Headroom::share);
   return fmt::format(
-      "Nothing tried would gain 5%{}. On one core, {} takes {:.2f} times as long as its bound, {}.",
-      best == advice.changes.end() ? "" : ", short of single precision", main.kernel, main.distance.one_core,
-      main.bound.one_core);
+      "Nothing tried would gain {:.0f}%{}. On one core, {} takes {:.2f} times as long as its bound, {}.",
+      100 * (worthwhile_gain - 1), exception, main.kernel, main.distance.one_core, main.bound.one_core);
 }
 
-void add_assumptions(Advice& advice) {
-  auto& assumptions = advice.assumptions;
-  assumptions.emplace_back("each gain is for that change alone; gains do not multiply");
-  assumptions.emplace_back(
-      "dependences are those through arrays, and arrays of different names do not overlap");
-  for (const LoopPrediction& loop : advice.prediction.loops) {
+Diagnostics assumptions_for(const Prediction& prediction) {
+  Diagnostics assumptions{says::gains_apart({}), says::array_dependences({})};
+  for (const LoopPrediction& loop : prediction.loops) {
     if (loop.modelled()) continue;
-    assumptions.push_back(fmt::format("the loop on line {} of {} is left out of all times: {}",
-                                      loop.position.line, loop.function, loop.unsupported));
+    Diagnostic left_out =
+        says::left_out_of_advice(loop.site.position, loop.site.position.line, loop.site.function);
+    left_out.message += loop.result.unknown().sentence();
+    add_once(assumptions, std::move(left_out));
   }
+  return assumptions;
 }
 
 }  // namespace
 
-std::string_view name_of(ChangeKind kind) {
-  constexpr std::array names{"blocking",         "interchange",   "padding",
-                             "fusion",           "vectorisation", "recurrence",
-                             "divides",          "vector-math",   "non-temporal-stores",
-                             "single-precision", "first-touch",   "fewer-cores"};
-  return names[static_cast<int>(kind)];
-}
-
-Advice advise(const Study& study, const Machine& machine, const Conditions& conditions) {
-  const Baseline baseline(study, machine, conditions);
-  Advice advice{.prediction = baseline.predictions.one_core,
+Advice advise(const Build& build, const Machine& machine, const Conditions& conditions) {
+  const Baseline baseline(build, machine, conditions);
+  Advice advice{.explanation = baseline.explanation,
                 .team = baseline.predictions.team.cores,
-                .seconds = baseline.seconds};
-  add_assumptions(advice);
+                .seconds = baseline.seconds,
+                .diagnostics = assumptions_for(baseline.predictions.one_core)};
   if (baseline.seconds.one_core.value <= 0) {
     advice.verdict = "No loop that runs could be modelled, so there is no advice.";
     return advice;
   }
-  for (int program = 0; program < std::ssize(baseline.plan.programs); ++program) {
-    const AdviceSubject subject(baseline, program);
-    if (subject.running.empty()) continue;
-    add_findings(subject, advice);
-    if (study.is_workload()) advice.data_flow = data_flow_of(subject);
+  for (int pass = 0; pass < std::ssize(baseline.plan.passes); ++pass) {
+    const AdviceSubject subject(baseline, pass);
+    if (!subject.running.empty()) add_findings(subject, advice);
   }
-  propose_team_changes(baseline, advice);
+  ask(all_kinds, advice, baseline);
   std::ranges::stable_sort(advice.changes, std::greater(),
                            [](const Change& change) { return larger(change.gain); });
   advice.upgrades = upgrades_of(baseline);

@@ -1,6 +1,5 @@
 #include "engine/advice/band.hpp"
 
-#include <algorithm>
 #include <ranges>
 
 #include "engine/advice/dependence.hpp"
@@ -24,55 +23,57 @@ std::optional<int> array_against_parting(const Band& band, std::span<const Site>
   return std::nullopt;
 }
 
-}  // namespace
-
-std::optional<Band> Band::round(const AdviceSubject& subject, int loop, int levels) {
-  const PlannedLoop& planned = subject.plan.loops[loop];
-  const CompiledCall* source = subject.source_of(loop);
+std::optional<Band> band_round(const AdviceSubject& subject, int loop, int levels) {
+  const NestedLoops* source = subject.source_of(loop);
   if (source == nullptr ||
-      source->compiled->matches[planned.source_loop].reshaping == Reshaping::interchanged)
+      source->matches[*subject.site(loop).source_loop].reshaping == Reshaping::interchanged)
     return std::nullopt;
-  const auto all = sites_in(subject.program().body);
-  Band band;
-  band.loop = loop;
-  band.nest = nest_of(all, planned.account);
+  const int account = subject.site(loop).account;
+  Band band{.loop = loop, .nest = nest_of(subject.sites, account)};
   band.depth = std::ssize(band.nest) - levels;
   if (band.depth < 0 || !moves_anything(band.nest[band.depth]->body, band.depth)) return std::nullopt;
   const auto is_fixed = [&](const Loop* each) { return each->trips.counters() >> band.depth == 0; };
   if (!std::ranges::all_of(band.nest, is_fixed)) return std::nullopt;
 
-  std::ranges::copy_if(all, std::back_inserter(band.sites), [&](const Site& site) {
-    return site.access->account == planned.account && site.depth() > band.depth;
+  std::ranges::copy_if(subject.sites, std::back_inserter(band.sites), [&](const Site& site) {
+    return site.access->account == account && site.depth() > band.depth;
   });
   band.alone = *band.nest[band.depth];
-  remove_accesses(band.alone.body, [&](const Access& access) { return access.account != planned.account; });
+  remove_accesses(band.alone.body, [&](const Access& access) { return access.account != account; });
   band.forbidding = array_against_reordering(band.sites, band.depth);
-  if (!band.forbidding) band.forbidding = array_against_parting(band, all, planned.account);
-  for (int depth = 0; depth <= band.depth; ++depth) {
-    const auto& body = depth == 0 ? subject.program().body : band.nest[depth - 1]->body;
-    const auto is_it = [&](const Statement& each) { return std::get_if<Loop>(&each) == band.nest[depth]; };
-    band.place_.push_back(std::ranges::find_if(body, is_it) - body.begin());
-  }
+  if (!band.forbidding) band.forbidding = array_against_parting(band, subject.sites, account);
   return band;
 }
 
-void Band::replace(Plan& plan, Loop replacement) const {
-  std::vector<Statement>* body = &program_in(plan).body;
-  for (int outer = 0; outer < depth; ++outer) body = &std::get<Loop>((*body)[place_[outer]]).body;
-  const auto place = body->begin() + place_.back();
-  auto& rest = std::get<Loop>(*place).body;
-  remove_accesses(rest, [&](const Access& access) { return access.account == plan.loops[loop].account; });
-  body->insert(rest.empty() ? body->erase(place) : place + 1, std::move(replacement));
-}
+}  // namespace
 
 std::vector<Band> bands_round(const AdviceSubject& subject, const Spot& spot, int levels) {
   std::vector<Band> bands;
   for (const int loop : spot | std::views::reverse) {
-    auto band = Band::round(subject, loop, levels);
+    auto band = band_round(subject, loop, levels);
     if (!band) return {};
     bands.push_back(std::move(*band));
   }
   return bands;
+}
+
+void replace_band(const AdviceSubject& subject, const Band& band, Loop replacement, Plan& copy) {
+  const auto around = std::span(band.nest).first(band.depth);
+  std::vector<Statement>& body = subject.body_in(copy, around);
+  const auto place = body.begin() + place_of(band.nest[band.depth], body_of(subject.nests(), around));
+  auto& rest = std::get<Loop>(*place).body;
+  remove_accesses(rest,
+                  [&](const Access& access) { return access.account == subject.site(band.loop).account; });
+  body.insert(rest.empty() ? body.erase(place) : place + 1, std::move(replacement));
+}
+
+const Band& deciding_band(std::span<const Band> bands) {
+  return *std::ranges::max_element(bands, {}, [](const Band& band) { return band.forbidding.has_value(); });
+}
+
+std::string why_forbidden(const AdviceSubject& subject, const Band& band) {
+  return fmt::format("That may change the order in which {} is written and read.",
+                     subject.array_name(*band.forbidding));
 }
 
 }  // namespace cyclecast

@@ -1,36 +1,33 @@
 // A kernel's bound is the longer of two times: its arithmetic in ideal vector code, and reading and writing
-// each of its arrays once from the level that holds the program's data.
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <map>
+// each of its arrays once from the level that holds the pass's data.
 #include <utility>
 
 #include "engine/advice/ideal_loop.hpp"
 #include "engine/advice/limits.hpp"
 #include "engine/advice/step_graph.hpp"
-#include "engine/predict/data_notes.hpp"
+#include "engine/predict/plan_traffic.hpp"
 
 namespace cyclecast {
 namespace {
 
 std::vector<ArrayUse> uses_of_call(const AdviceSubject& subject, int call) {
   const PlannedCall& planned = subject.plan.calls[call];
-  return array_uses(std::span(subject.program().body).subspan(planned.first_statement, planned.statements),
-                    subject.program().arrays, subject.baseline.machine.line);
+  return array_uses(std::span(subject.nests().body).subspan(planned.first_statement, planned.statements),
+                    subject.nests().arrays, subject.baseline.machine.line);
 }
 
 struct LeastWork {
+  std::string kernel;
   Seconds arithmetic;  // On one core.
   LinkTraffic data;
   Seconds one_core, team;  // As predicted.
   Flops flops;
   Bytes from_memory;  // For the team, as predicted.
-  int slowest = 0;
+  std::vector<int> loops;
 };
 
 // Adds and multiplies may all fuse.
-Seconds arithmetic_time(const PlannedLoop& loop, const Machine& machine) {
+Seconds arithmetic_time(const CoreWork& loop, const Machine& machine) {
   const OperationMix mix = mix_of(loop);
   const double fused = std::min(mix.adds, mix.multiplies);
   const OperationMix least{.adds = mix.adds - fused,
@@ -38,8 +35,8 @@ Seconds arithmetic_time(const PlannedLoop& loop, const Machine& machine) {
                            .fused = mix.fused + fused,
                            .divides = mix.divides,
                            .roots = mix.roots};
-  const Lanes lanes{loop.work.element_bytes > 4 ? 8 : 4,
-                    machine.target.isa == Isa::x86_64 ? machine.target.vector_bits / 8 : 16};
+  Lanes lanes = vector_lanes(machine, loop.work.element_bytes);
+  if (machine.target.isa == Isa::x86_64) lanes.vector_bytes = machine.target.vector_bits / 8;
   CyclesPerIteration time = std::min(ideal_time(least, lanes, machine).total(), loop.work.overlapping);
   if (loop.steady)
     time = std::max(
@@ -51,9 +48,9 @@ std::pair<double, std::string> distance_of(const LeastWork& least, Seconds time,
                                            const Machine& machine, const Conditions& conditions) {
   const Team& team = conditions.team;
   const auto room = room_per_core(machine, team);
-  const std::size_t level =
-      conditions.cold ? room.size()
-                    : std::ranges::count_if(room, [&](Bytes each) { return each * team.cores < footprint; });
+  const std::size_t level = conditions.cold ? room.size() : std::ranges::count_if(room, [&](Bytes each) {
+    return each * team.cores < footprint;
+  });
   std::pair<Seconds, std::string> bound{least.arithmetic / team.cores, "peak arithmetic"};
   const Bytes loads = least.data.loaded, stores = least.data.written_back;
   if ((loads + stores).value > 0) {
@@ -70,13 +67,12 @@ std::pair<double, std::string> distance_of(const LeastWork& least, Seconds time,
 
 // Each array crosses the caches once in a pass: in where it is first needed, out where it is last written if
 // anything reads it afterwards, or nothing reads it at all.
-Plan without_traffic_between_calls(const AdviceSubject& workload,
-                                   const std::vector<std::vector<ArrayUse>>& uses) {
-  const int arrays = workload.program().arrays;
+Plan without_traffic_between_calls(const AdviceSubject& workload, const StepUses& uses) {
+  const int arrays = workload.nests().arrays;
   std::vector<int> first_reader(arrays, -1), last_writer(arrays, -1);
   for (int array = 0; array < arrays; ++array) {
     Bytes whole;
-    for (const auto& call : uses) whole = std::max({whole, call[array].read, call[array].written});
+    for (const auto& call : uses) whole = std::max(whole, call[array].touched());
     bool consumed = false;
     for (int call = 0; call < std::ssize(uses); ++call) {
       const bool reads = uses[call][array].read > whole / 2;
@@ -89,8 +85,8 @@ Plan without_traffic_between_calls(const AdviceSubject& workload,
     if (consumed && first_reader[array] < 0) last_writer[array] = -1;
   }
   Plan changed = workload.plan;
-  remove_accesses(program_in(changed).body, [&](const Access& access) {
-    const int call = changed.loops[workload.loop_of(access.account)].call;
+  remove_accesses(nests_in(changed).body, [&](const Access& access) {
+    const int call = workload.site(workload.loop_of(access.account)).call;
     return call != (access.stores ? last_writer : first_reader)[access.array];
   });
   return changed;
@@ -101,36 +97,34 @@ Plan without_traffic_between_calls(const AdviceSubject& workload,
 std::vector<Headroom> headroom_of(const AdviceSubject& subject) {
   const Baseline& baseline = subject.baseline;
   const Machine& machine = baseline.machine;
-  std::vector<std::string> kernels;
-  std::map<std::string, LeastWork> works;
+  std::vector<LeastWork> works;
   int counted_call = -1;
   for (const int loop : subject.running) {
-    const auto [entry, is_new] = works.try_emplace(subject.kernel_name(loop), LeastWork{.slowest = loop});
-    if (is_new) kernels.push_back(entry->first);
-    LeastWork& least = entry->second;
-    const LoopPrediction& by_team = baseline.predictions.team.loops[subject.first_loop + loop];
-    least.arithmetic += arithmetic_time(by_team, machine);
-    least.one_core += subject.predicted(loop).seconds;
-    least.team += by_team.seconds;
-    least.flops += by_team.work.flops * by_team.work.iterations;
-    least.from_memory += by_team.traffic.back().in() + by_team.traffic.back().out();
-    if (subject.predicted(loop).seconds > subject.predicted(least.slowest).seconds) least.slowest = loop;
-    if (std::exchange(counted_call, by_team.call) == by_team.call) continue;
-    const double repeats = subject.plan.calls[by_team.call].count;
-    for (const ArrayUse& use : uses_of_call(subject, by_team.call)) {
+    const auto known = std::ranges::find(works, subject.kernel_name(loop), &LeastWork::kernel);
+    LeastWork& least = known == works.end() ? works.emplace_back(subject.kernel_name(loop)) : *known;
+    const LoopResult& by_team = *baseline.predictions.team.loops[subject.first_loop + loop].result;
+    least.loops.push_back(loop);
+    least.arithmetic += arithmetic_time(by_team.core, machine);
+    least.one_core += subject.predicted(loop).seconds();
+    least.team += by_team.timing.seconds;
+    least.flops += by_team.core.work.flops * by_team.core.work.iterations;
+    least.from_memory += both_ways(by_team.traffic.back());
+    const int call = subject.site(loop).call;
+    if (std::exchange(counted_call, call) == call) continue;
+    const double repeats = subject.plan.calls[call].count;
+    for (const ArrayUse& use : uses_of_call(subject, call)) {
       least.data.loaded += repeats * use.read;
       least.data.written_back += repeats * use.written;
     }
   }
   Bytes footprint;
-  for (const ArrayUse& use : array_uses(subject.program().body, subject.program().arrays, machine.line)) {
-    footprint += std::max(use.read, use.written);
+  for (const ArrayUse& use : array_uses(subject.nests().body, subject.nests().arrays, machine.line)) {
+    footprint += use.touched();
   }
   std::vector<Headroom> rows;
-  for (const std::string& kernel : kernels) {
-    const LeastWork& least = works.at(kernel);
-    Headroom& row = rows.emplace_back(kernel, subject.plan.loops[least.slowest].position);
-    if (baseline.seconds.one_core.value > 0) row.share = least.one_core / baseline.seconds.one_core;
+  for (const LeastWork& least : works) {
+    Headroom& row = rows.emplace_back(least.kernel, subject.position_of(subject.slowest_of(least.loops)));
+    row.share = least.one_core / baseline.seconds.one_core;
     std::tie(row.distance.one_core, row.bound.one_core) =
         distance_of(least, least.one_core, footprint, machine, baseline.conditions.one_core);
     std::tie(row.distance.team, row.bound.team) =
@@ -143,17 +137,16 @@ std::vector<Headroom> headroom_of(const AdviceSubject& subject) {
 DataFlow data_flow_of(const AdviceSubject& workload) {
   const Baseline& baseline = workload.baseline;
   DataFlow flow;
-  std::vector<std::vector<ArrayUse>> uses;
+  StepUses uses;
   for (int call = 0; call < std::ssize(workload.plan.calls); ++call) {
-    flow.nodes.push_back({workload.plan.calls[call].name});
+    flow.nodes.push_back({workload.plan.program->calls[call].name});
     uses.push_back(uses_of_call(workload, call));
   }
   for (const int loop : workload.running) {
-    flow.nodes[workload.plan.loops[loop].call].share +=
-        workload.predicted(loop).seconds / baseline.seconds.one_core;
+    flow.nodes[workload.site(loop).call].share +=
+        workload.predicted(loop).seconds() / baseline.seconds.one_core;
   }
-  const StepGraph graph(uses);
-  for (const Handover& each : graph.flows()) {
+  for (const Handover& each : handovers(uses)) {
     flow.edges.push_back({each.from, each.to, workload.array_name(each.array), each.bytes, each.next_pass});
   }
   const Gain gain = workload.trial(without_traffic_between_calls(workload, uses), workload.running).gain;

@@ -1,18 +1,17 @@
 #include "engine/advice/ideal_loop.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "engine/frontend/binary/readers.hpp"
 #include "engine/support/files.hpp"
 
 namespace cyclecast {
 namespace {
 
-constexpr int result_registers = 12;  // The two after them hold the operands.
-constexpr double instructions_per_trip = 48;
+constexpr int result_registers = 12;          // The two after them hold the operands.
+constexpr double instructions_per_trip = 48;  // A judgement: enough to hide the loop's own counting.
 
 enum class Operation { load, store, add, multiply, fused, divide, root, other };
 
@@ -34,6 +33,7 @@ std::string x86_instruction(Operation operation, Lanes lanes, int number, bool h
 }
 
 std::string arm_instruction(Operation operation, Lanes lanes, int number) {
+  constexpr int encodable_offsets = 1024;  // Within the 12 bits of a scaled offset.
   constexpr std::array names{"ldr", "str", "fadd", "fmul", "fmla", "fdiv", "fsqrt", "fmax"};
   const bool scalar = lanes.count() == 1;
   const char type = lanes.element_bytes > 4 ? 'd' : 's';
@@ -42,7 +42,7 @@ std::string arm_instruction(Operation operation, Lanes lanes, int number) {
   };
   const char* name = names[static_cast<int>(operation)];
   const std::string result = in_register(number % result_registers), operand = in_register(result_registers);
-  const int offset = number % 1024 * lanes.vector_bytes;
+  const int offset = number % encodable_offsets * lanes.vector_bytes;
   if (operation == Operation::load)
     return fmt::format("ldr {}{}, [x1, #{}]\n", scalar ? type : 'q', number % result_registers, offset);
   if (operation == Operation::store)
@@ -73,8 +73,8 @@ std::string loop_text(std::array<double, 8> counts, Lanes lanes, const Target& t
 
 }  // namespace
 
-OperationMix mix_of(const PlannedLoop& loop, bool every_arm) {
-  constexpr double counting_instructions = 2;
+OperationMix mix_of(const CoreWork& loop, bool every_arm) {
+  constexpr double counting_instructions = 2;  // An increment and a comparison.
   OperationMix mix;
   if (!loop.steady) return mix;
   const Lanes lanes = lanes_of(loop);
@@ -101,13 +101,13 @@ OperationMix mix_of(const PlannedLoop& loop, bool every_arm) {
   return mix;
 }
 
-bool calls_functions(const PlannedLoop& loop) {
+bool calls_functions(const CoreWork& loop) {
   return loop.steady && std::ranges::any_of(loop.steady->instructions(),
                                             [](const auto& each) { return !each.callee.empty(); });
 }
 
 // Most of its arithmetic decides: a sum may load and multiply whole vectors, and then add lane by lane.
-bool is_vectorised(const PlannedLoop& loop) {
+bool is_vectorised(const CoreWork& loop) {
   if (!loop.steady) return false;
   double packed = 0, scalar = 0;
   for (const Instruction& instruction : loop.steady->instructions()) {
@@ -116,13 +116,12 @@ bool is_vectorised(const PlannedLoop& loop) {
   return packed + scalar > 0 ? packed > scalar : loop.work.vector_bytes > loop.work.element_bytes;
 }
 
-Lanes lanes_of(const PlannedLoop& loop) {
+Lanes lanes_of(const CoreWork& loop) {
   const int element = loop.work.element_bytes > 4 ? 8 : 4;
   if (!is_vectorised(loop)) return {element, element};
-  return {
-      element,
-      std::clamp(std::ranges::max(loop.steady->instructions(), {}, &Instruction::vector_bytes).vector_bytes,
-                 16, 64)};
+  const int widest =
+      std::ranges::max(loop.steady->instructions(), {}, &Instruction::vector_bytes).vector_bytes;
+  return {element, std::clamp(widest, 16, 64)};
 }
 
 Lanes vector_lanes(const Machine& machine, int element_bytes) {
@@ -150,9 +149,8 @@ InCoreTime ideal_time(const OperationMix& mix, Lanes lanes, const Machine& machi
   const MachineCode code = read_assembly(scratch.path() / "ideal.s", machine.target);
   const int loop = std::ranges::find(code.loops, false, &MachineLoop::is_function) - code.loops.begin();
   const CoreTime time = core_time(code, loop, machine.core, {.overhead_only = true});
-  CyclesPerTrip busiest =
-      time.issue;  // The registers are too few to keep the instructions truly independent.
-  if (time.recurrence < time.overlapping) busiest = time.overlapping;
+  // The registers are too few to keep the instructions truly independent, so a recurrence does not count.
+  CyclesPerTrip busiest = time.recurrence < time.overlapping ? time.overlapping : time.issue;
   for (const PortPressure& port : time.ports) {
     if (port.busy > time.non_overlapping) busiest = std::max(busiest, port.busy);
   }

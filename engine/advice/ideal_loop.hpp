@@ -27,10 +27,10 @@ struct InCoreTime {
 };
 
 // Of its steady version; `every_arm` counts both sides of each branch, as vector code runs them.
-[[nodiscard]] OperationMix mix_of(const PlannedLoop& loop, bool every_arm = false);
-[[nodiscard]] bool calls_functions(const PlannedLoop& loop);
-[[nodiscard]] bool is_vectorised(const PlannedLoop& loop);
-[[nodiscard]] Lanes lanes_of(const PlannedLoop& loop);
+[[nodiscard]] OperationMix mix_of(const CoreWork& loop, bool every_arm = false);
+[[nodiscard]] bool calls_functions(const CoreWork& loop);
+[[nodiscard]] bool is_vectorised(const CoreWork& loop);
+[[nodiscard]] Lanes lanes_of(const CoreWork& loop);
 // Those that a compiler would choose.
 [[nodiscard]] Lanes vector_lanes(const Machine& machine, int element_bytes);
 

@@ -1,7 +1,5 @@
 #include "engine/advice/sites.hpp"
 
-#include <algorithm>
-
 #include "engine/cache/traffic.hpp"
 
 namespace cyclecast {
@@ -23,10 +21,18 @@ std::vector<Site> sites_in(std::span<const Statement> statements, const std::vec
 std::vector<const Loop*> nest_of(std::span<const Site> sites, int account) {
   for (const Site& site : sites) {
     if (site.access->account != account || site.loops.empty()) continue;
-    if (std::ranges::none_of(site.loops.back()->body, std::holds_alternative<Loop, Access, Loop>))
-      return site.loops;
+    if (std::ranges::none_of(site.loops.back()->body, is_loop)) return site.loops;
   }
   return {};
+}
+
+const std::vector<Statement>& body_of(const Nests& nests, std::span<const Loop* const> around) {
+  return around.empty() ? nests.body : around.back()->body;
+}
+
+std::size_t place_of(const Loop* loop, std::span<const Statement> body) {
+  return std::ranges::find(body, loop, [](const Statement& each) { return std::get_if<Loop>(&each); }) -
+         body.begin();
 }
 
 std::vector<std::int64_t> usual_trips(std::span<const Loop* const> loops) {
@@ -60,6 +66,7 @@ void remove_accesses(std::vector<Statement>& body, const std::function<bool(cons
 
 // They are the misses of a first run in a cache that holds everything, with loads and stores kept apart.
 std::vector<ArrayUse> array_uses(std::span<const Statement> statements, int arrays, Bytes line) {
+  constexpr Bytes boundless{1e30};
   Nests apart{{statements.begin(), statements.end()}, 2 * arrays, 2 * arrays};
   std::vector<std::optional<bool>> written_first(arrays);
   change_accesses(apart.body, [&](Access& access) {
@@ -67,7 +74,7 @@ std::vector<ArrayUse> array_uses(std::span<const Statement> statements, int arra
     access.account = access.array = (2 * access.array) + (access.stores ? 1 : 0);
     access.stores = access.non_temporal = false;
   });
-  const auto traffic = analytic_traffic(apart, {line, {{.capacity = Bytes{1e30}}}}, Start::cold);
+  const auto traffic = analytic_traffic(apart, {line, {{.capacity = boundless}}}, Start::cold);
   std::vector<ArrayUse> uses(arrays);
   for (int array = 0; array < arrays; ++array) {
     uses[array] = {traffic[2 * array][0].in(), traffic[(2 * array) + 1][0].in()};

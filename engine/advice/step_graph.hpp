@@ -1,10 +1,6 @@
 // Which statements of a sequence must stay in order, and which hand arrays to each other.
 #pragma once
 
-#include <memory>
-#include <optional>
-#include <vector>
-
 #include "engine/advice/sites.hpp"
 
 namespace cyclecast {
@@ -16,18 +12,10 @@ struct Handover {
   bool next_pass = false;
 };
 
-class StepGraph {
- public:
-  // By step and array. The sequence repeats without end.
-  explicit StepGraph(const std::vector<std::vector<ArrayUse>>& uses);
+using StepUses = std::vector<std::vector<ArrayUse>>;  // By step and array. The sequence repeats without end.
 
-  [[nodiscard]] const std::vector<Handover>& flows() const { return flows_; }
-  // Whether `later` must follow `earlier` in a pass, directly or through others.
-  [[nodiscard]] bool must_follow(int later, int earlier) const { return reaches_[earlier][later]; }
-
- private:
-  std::vector<Handover> flows_;
-  std::vector<std::vector<bool>> reaches_;
-};
+[[nodiscard]] std::vector<Handover> handovers(const StepUses& uses);
+// By later and earlier step: whether the one must follow the other in a pass, directly or through others.
+[[nodiscard]] std::vector<std::vector<bool>> must_follow(const StepUses& uses);
 
 }  // namespace cyclecast

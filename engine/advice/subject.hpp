@@ -1,38 +1,45 @@
-// One program of an input, and the evaluation of changed copies of it.
+// One pass of an input, and the evaluation of changed copies of it.
 #pragma once
 
-#include <algorithm>
 #include <map>
-#include <span>
+#include <set>
 
-#include "engine/advice/advice.hpp"
-#include "engine/predict/study.hpp"
+#include "engine/advice/change.hpp"
+#include "engine/advice/sites.hpp"
+#include "engine/frontend/build.hpp"
+#include "engine/predict/explanation.hpp"
 
 namespace cyclecast {
 
-// The whole input as it is. Refers to the study and the machine.
+using CompilerFlags = std::vector<std::string>;
+
+// The whole input as it is. Refers to the build and the machine.
 class Baseline {
  public:
-  Baseline(const Study& compiled, const Machine& target, const Conditions& asked);
+  Baseline(const Build& compiled, const Machine& target, const Conditions& asked);
 
-  // The plan with these compiler flags added; null if the compiler refuses them or the loops then differ.
-  [[nodiscard]] const Plan* rebuilt(const std::vector<std::string>& flags) const;
+  [[nodiscard]] bool is_workload() const { return build.program->order == CallOrder::in_turn; }
+  // Of the loops that are modelled.
+  [[nodiscard]] Seconds seconds_on(const Machine& other, const Conditions& run) const;
+  // The result of the loop that takes the team longest.
+  [[nodiscard]] const LoopResult& slowest() const;
+  // The plan with these flags added; null if the compiler refuses them or the loops then differ.
+  [[nodiscard]] const Plan* rebuilt(const CompilerFlags& flags) const;
+  [[nodiscard]] const std::vector<Remark>& remarks_of(const Compiler& compiler) const;
 
-  const Study& study;
+  const Build& build;
   const Machine& machine;
+  Planner planner;
   ByTeam<Conditions> conditions;
   Plan plan;
-  ByTeam<Prediction> predictions;  // In full detail for one core.
+  Explanation explanation;  // For one core.
+  ByTeam<Prediction> predictions;
   ByTeam<Seconds> seconds;
 
  private:
-  mutable std::map<std::vector<std::string>, std::optional<Plan>> rebuilt_;
+  mutable std::map<CompilerFlags, std::optional<Plan>> rebuilt_;
+  mutable std::map<const Compiler*, std::vector<Remark>> remarks_;
 };
-
-[[nodiscard]] inline double larger(const Gain& gain) { return std::max(gain.one_core, gain.team); }
-
-// Of the loops that are modelled.
-[[nodiscard]] Seconds seconds_of(const Prediction& prediction);
 
 struct ChangeTrial {
   Gain gain{1, 1}, kernel_gain{1, 1};
@@ -43,50 +50,49 @@ struct ChangeTrial {
   [[nodiscard]] double merit() const { return kernel_gain.one_core * kernel_gain.team; }
 };
 
-// The loops of a plan that are one loop in the source, as it is called several times. A change meets them
-// all.
+// The loops of a plan that are one loop in the source, called several times. A change meets them all.
 using Spot = std::vector<int>;
 
+// Loops are given by their index in `plan`.
 class AdviceSubject {
  public:
-  AdviceSubject(const Baseline& whole, int program);
+  AdviceSubject(const Baseline& whole, int pass);
+  AdviceSubject(const AdviceSubject&) = delete;  // The sites point into the plan.
 
   // `changed` keeps the list of loops. `loops` tell which kernels the change concerns.
   [[nodiscard]] ChangeTrial trial(const Plan& changed, std::span<const int> loops) const;
+  // In a copy of the plan, the body of the last of these nested loops.
+  [[nodiscard]] std::vector<Statement>& body_in(Plan& copy, std::span<const Loop* const> around) const;
 
-  [[nodiscard]] const Nests& program() const { return plan.programs.front().program; }
-  [[nodiscard]] const std::string& array_name(int array) const {
-    return plan.programs.front().array_names[array];
-  }
+  [[nodiscard]] const Nests& nests() const { return plan.passes.front().nests; }
+  [[nodiscard]] const std::string& array_name(int array) const { return plan.passes[0].array_names[array]; }
+  [[nodiscard]] std::string array_names(const std::set<int>& arrays) const;
+  [[nodiscard]] const LoopSite& site(int loop) const { return plan.loops[loop].site; }
+  [[nodiscard]] const CoreWork& core(int loop) const { return *plan.loops[loop].core; }
   [[nodiscard]] const LoopPrediction& predicted(int loop) const {
     return baseline.predictions.one_core.loops[first_loop + loop];
   }
+  [[nodiscard]] int slowest_of(std::span<const int> loops) const;
   [[nodiscard]] const std::string& kernel_name(int loop) const {
-    return plan.calls[plan.loops[loop].call].name;
+    return plan.program->calls[site(loop).call].name;
   }
-  // Null for assembly.
-  [[nodiscard]] const CompiledCall* source_of(int loop) const;
-  // The loop that an account belongs to.
+  // Null for a stream loop.
+  [[nodiscard]] const NestedLoops* source_of(int loop) const;
   [[nodiscard]] int loop_of(int account) const;
-  // At a loop of the plan, or at the one round it at `depth`.
-  [[nodiscard]] Proposal proposal(ChangeKind kind, int loop, std::optional<int> depth = {}) const;
+  // Both at a loop, or at the one round it at `depth`.
+  [[nodiscard]] Position position_of(int loop, int depth = max_nest_depth) const;
+  [[nodiscard]] Proposal proposal(int loop, std::string action, std::string reason,
+                                  int depth = max_nest_depth) const;
 
   const Baseline& baseline;
-  Plan plan;           // With this program alone, and its loops ...
+  Plan plan;           // With this pass alone, and its loops ...
   int first_loop = 0;  // ... which start here in the baseline's.
+  std::vector<Site> sites;
   std::vector<Spot> spots;
   std::vector<int> running;  // The loops that are modelled and make trips.
 };
 
-[[nodiscard]] inline Nests& program_in(Plan& plan) { return plan.programs.front().program; }
-
-struct Findings {
-  std::vector<Change> changes;
-  std::vector<Proposal> obstacles;
-
-  void add(const Proposal& proposal, const ChangeTrial& trial) {
-    changes.push_back({proposal, trial.gain, trial.kernel_gain});
-  }
-};
+[[nodiscard]] inline Nests& nests_in(Plan& plan) { return plan.passes.front().nests; }
+[[nodiscard]] inline Bytes both_ways(const LinkTraffic& link) { return link.in() + link.out(); }
 
 }  // namespace cyclecast

@@ -109,6 +109,18 @@ TEST_F(Advise, TouchesPagesInParallelAndSparesCores) {
   EXPECT_EQ(advice["upgrades"][0]["resource"], "memory bandwidth");
 }
 
+TEST_F(Advise, SaysWhatParallelFirstTouchIsWorth) {
+  EXPECT_THAT(on_source(jacobi, {"-p", "*=6000"})["assumptions"].back(),
+              ::testing::EndsWith("times as long (--first-touch serial)"));
+}
+
+TEST_F(Advise, KeepsAChangeOfTheResultsOutOfTheVerdict) {
+  const json advice =
+      on_source("void scale(long n, double *a) { for (long i = 0; i < n; ++i) a[i] *= 3; }", {"-p", "n=1e9"});
+  EXPECT_EQ(advice["changes"][0]["kind"], "single-precision");
+  EXPECT_THAT(advice["verdict"], HasSubstr("Nothing tried would gain 5%, short of single precision."));
+}
+
 TEST_F(Advise, DoesNotReorderAgainstADependence) {
   const json advice = on_source(R"(void skew(int n, double (*a)[n]) {
   for (int i = 1; i < n; ++i)

@@ -1,21 +1,17 @@
 // Cache blocking: cut some loops of a band into blocks, and run the loops over blocks outside it.
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "engine/advice/band.hpp"
-#include "engine/advice/proposals.hpp"
-#include "engine/support/quantities.hpp"
-#include "engine/support/text.hpp"
+#include "engine/advice/kind.hpp"
 
 namespace cyclecast {
 namespace {
 
-constexpr std::int64_t smallest_block = 8;
-// Gains this close are equal, and the simpler change wins.
-constexpr double same_merit = 1.03;
+// All judgements.
+constexpr std::int64_t smallest_block = 8;  // A cache line of doubles.
+constexpr double largest_block = 0.7;       // Of the loop: more hardly cuts it.
+constexpr double same_merit = 1.03;         // Gains this close are equal, and the simpler change wins.
+constexpr double clearly_less = 0.85;       // Of a link's traffic.
 
 struct Blocking {
   std::vector<int> cut;  // Levels of the band, counted from its outermost loop.
@@ -46,10 +42,10 @@ void shift_inwards(Loop& loop, const Band& band, const Blocking& blocking, int l
   }
 }
 
-void block(const Band& band, const Blocking& blocking, Plan& plan) {
+void block(const AdviceSubject& subject, const Band& band, const Blocking& blocking, Plan& plan) {
   Loop nest = band.alone;
   shift_inwards(nest, band, blocking, 0);
-  LoopWork& work = plan.loops[band.loop].work;
+  LoopWork& work = plan.loops[band.loop].core->work;
   const auto trips = usual_trips(band.nest);
   double entries = 1;  // Of the band's outermost loop, for each before.
   for (auto level = blocking.cut.rbegin(); level != blocking.cut.rend(); ++level) {
@@ -64,7 +60,7 @@ void block(const Band& band, const Blocking& blocking, Plan& plan) {
   }
   if (band.alone.parallel && blocking.cut.front() != 0)
     work.barriers += (entries - 1) * (work.forks + work.barriers);
-  band.replace(plan, std::move(nest));
+  replace_band(subject, band, std::move(nest), plan);
 }
 
 // Any one of the inner loops, all of them, or the whole band.
@@ -81,13 +77,14 @@ std::optional<Blocking> best_size(const AdviceSubject& subject, const Spot& spot
   std::int64_t shortest = INT64_MAX;
   for (const int level : cut) shortest = std::min(shortest, trips[bands.front().depth + level]);
   const auto& caches = subject.baseline.machine.caches;
-  const double largest = std::min(0.7 * shortest, std::pow(caches.back().size.value, 1.0 / cut.size()));
+  const double largest =
+      std::min(largest_block * shortest, std::pow(caches.back().size.value, 1.0 / cut.size()));
   std::vector<Blocking> tried;
   double best = 0;
   for (std::int64_t size = smallest_block; size <= largest; size *= 2) {
     Blocking& blocking = tried.emplace_back(cut, size);
     Plan changed = subject.plan;
-    for (const Band& band : bands) block(band, blocking, changed);
+    for (const Band& band : bands) block(subject, band, blocking, changed);
     blocking.trial = subject.trial(changed, spot);
     best = std::max(best, blocking.trial.merit());
   }
@@ -100,13 +97,12 @@ std::optional<Blocking> best_size(const AdviceSubject& subject, const Spot& spot
 std::string effect_of(const AdviceSubject& subject, int loop, const ChangeTrial& trial) {
   const Baseline& baseline = subject.baseline;
   const bool by_team = trial.kernel_gain.one_core < worthwhile_gain;
-  const auto& before = (by_team ? baseline.predictions.team : baseline.predictions.one_core)
-                           .loops[subject.first_loop + loop]
-                           .links;
-  const auto& after = (by_team ? trial.predictions.team : trial.predictions.one_core).loops[loop].links;
+  const auto side = by_team ? &ByTeam<Prediction>::team : &ByTeam<Prediction>::one_core;
+  const auto& before = (baseline.predictions.*side).loops[subject.first_loop + loop].result->links;
+  const auto& after = (trial.predictions.*side).loops[loop].result->links;
   const auto moved = [](const LinkUse& use) { return (use.in + use.out).value; };
   std::size_t link = 0;
-  while (link + 1 < before.size() && moved(after[link]) > 0.85 * moved(before[link])) ++link;
+  while (link + 1 < before.size() && moved(after[link]) > clearly_less * moved(before[link])) ++link;
   return fmt::format(
       "A block's data stay in {}, so {} carries {:.3g} bytes per iteration instead of {:.3g}{}.",
       baseline.machine.level_name(link), before[link].link, moved(after[link]), moved(before[link]),
@@ -114,59 +110,53 @@ std::string effect_of(const AdviceSubject& subject, int loop, const ChangeTrial&
 }
 
 Proposal described(const AdviceSubject& subject, const Band& band, const Blocking& blocking) {
-  const auto line_at = [&](int level) {
-    return subject.proposal({}, band.loop, band.depth + level).position.line;
-  };
+  const auto line_at = [&](int level) { return subject.position_of(band.loop, band.depth + level).line; };
   std::vector<std::string> lines;
   for (const int level : blocking.cut) add_once(lines, std::to_string(line_at(level)));
-  const bool one = blocking.cut.size() == 1;
-  Proposal proposal = subject.proposal(ChangeKind::blocking, band.loop, band.depth + blocking.cut.front());
-  proposal.action = fmt::format(
+  const std::string action = fmt::format(
       "Cut the {} on line{} {} into blocks of {} iterations, and loop over the blocks outside the loop on "
       "line {}.",
-      one ? "loop" : "loops", lines.size() > 1 ? "s" : "", joined(lines, ", "), blocking.size, line_at(0));
-  proposal.reason = band.forbidding
-                        ? fmt::format("That may change the order in which {} is written and read.",
-                                      subject.array_name(*band.forbidding))
-                        : effect_of(subject, band.loop, blocking.trial);
-  return proposal;
+      blocking.cut.size() == 1 ? "loop" : "loops", lines.size() > 1 ? "s" : "", joined(lines, ", "),
+      blocking.size, line_at(0));
+  const std::string reason =
+      band.forbidding ? why_forbidden(subject, band) : effect_of(subject, band.loop, blocking.trial);
+  return subject.proposal(band.loop, action, reason, band.depth + blocking.cut.front());
 }
 
 bool misses_reuse(const AdviceSubject& subject, int loop) {
-  return std::ranges::any_of(subject.predicted(loop).reuses,
-                             [&](const DataReuse& reuse) {
-                               return reuse.depth >= 0 &&
-                                      reuse.needed > subject.baseline.machine.caches.front().size / 2;
-                             }) ||
-         subject.predicted(loop).traffic.front().strided.value > 0;
+  const auto outgrows_l1 = [&](const DataReuse& reuse) {
+    return reuse.depth >= 0 && reuse.needed > subject.baseline.machine.caches.front().size / 2;
+  };
+  return std::ranges::any_of(subject.baseline.explanation.loops[subject.first_loop + loop].reuses,
+                             outgrows_l1) ||
+         subject.predicted(loop).result->traffic.front().strided.value > 0;
 }
-
-}  // namespace
 
 void propose_blocking(const AdviceSubject& subject, const Spot& spot, Findings& findings) {
   if (std::ranges::none_of(spot, [&](int loop) { return misses_reuse(subject, loop); })) return;
   std::optional<std::pair<Proposal, ChangeTrial>> best;
-  std::optional<Proposal> forbidden;
   for (int levels = 2; levels <= max_band_levels; ++levels) {
     const auto bands = bands_round(subject, spot, levels);
     if (bands.empty()) break;
-    const auto blocked =
-        std::ranges::find_if(bands, [](const Band& band) { return band.forbidding.has_value(); });
-    if (blocked != bands.end() && (best || forbidden)) break;
+    const Band& band = deciding_band(bands);
+    if (band.forbidding && (best || !findings.obstacles.empty())) break;
     for (const auto& cut : cuts_of(levels)) {
       const auto blocking = best_size(subject, spot, bands, cut);
       if (!blocking || !blocking->trial.worthwhile) continue;
-      if (blocked != bands.end()) {
-        forbidden = described(subject, *blocked, *blocking);
+      if (band.forbidding) {
+        findings.obstacles.push_back(described(subject, band, *blocking));
         break;
       }
       if (!best || blocking->trial.merit() > same_merit * best->second.merit()) {
-        best = {described(subject, bands.front(), *blocking), blocking->trial};
+        best = {described(subject, band, *blocking), blocking->trial};
       }
     }
   }
   if (best) findings.add(best->first, best->second);
-  if (forbidden) findings.obstacles.push_back(*forbidden);
 }
+
+}  // namespace
+
+const AdviceKind kinds::blocking{"blocking", propose_blocking};
 
 }  // namespace cyclecast

@@ -1,20 +1,11 @@
 // Loop interchange: run innermost the loop along which most accesses are contiguous.
-#include <fmt/core.h>
-
-#include <algorithm>
-
 #include "engine/advice/band.hpp"
 #include "engine/advice/dependence.hpp"
 #include "engine/advice/ideal_loop.hpp"
-#include "engine/advice/proposals.hpp"
-#include "engine/support/text.hpp"
+#include "engine/advice/kind.hpp"
 
 namespace cyclecast {
 namespace {
-
-bool skips_elements(const Access& access, int depth) {
-  return std::abs(access.strides[depth]) > access.bytes;
-}
 
 int strided_accesses(const Band& band, int depth) {
   return std::ranges::count_if(band.sites,
@@ -55,7 +46,7 @@ Loop with_outermost_inside(const Band& band) {
 
 // The new innermost loop is vector code unless it calls, gathers, skips elements or carries a dependence.
 void change_work(const AdviceSubject& subject, const Band& band, const Loop& nest, LoopWork& work) {
-  const PlannedLoop& planned = subject.plan.loops[band.loop];
+  const CoreWork& planned = subject.core(band.loop);
   const auto trips = usual_trips(band.nest);
   work.start_up *= 1.0 * trips.back() / trips[band.depth];
   work.row = {1.0 * trips[band.depth]};
@@ -71,53 +62,51 @@ void change_work(const AdviceSubject& subject, const Band& band, const Loop& nes
   }
   if (calls_functions(planned) || array_carried_by(sites, innermost)) return;
   // The rest of strided code is mostly the arithmetic of its addresses, and packing.
-  if (subject.plan.loops[band.loop].steady->code->loops[planned.steady->loop].blocks.size() == 1)
-    mix.others = 0;
+  if (planned.steady->code->loops[planned.steady->loop].blocks.size() == 1) mix.others = 0;
   vectorise(work, mix, subject.baseline.machine);
   work.split_loads = work.split_stores = 0;
 }
 
-Proposal described(const AdviceSubject& subject, const Band& band) {
+Proposal described_interchange(const AdviceSubject& subject, const Band& band) {
   std::vector<std::string> arrays;
   for (const Site& site : band.sites) {
     if (skips_elements(*site.access, band.nest.size() - 1) && !skips_elements(*site.access, band.depth)) {
       add_once(arrays, subject.array_name(site.access->array));
     }
   }
-  Proposal proposal = subject.proposal(ChangeKind::interchange, band.loop, band.depth);
-  proposal.action = fmt::format("Move the loop on line {} inside the loop on line {}.",
-                                proposal.position.line, subject.plan.loops[band.loop].position.line);
-  proposal.reason = band.forbidding
-                        ? fmt::format("That may change the order in which {} is written and read.",
-                                      subject.array_name(*band.forbidding))
-                        : fmt::format(
-                              "The innermost loop then walks through {} element by element, and uses each "
-                              "cache line whole.",
-                              joined(arrays, " and "));
-  return proposal;
+  const std::string action =
+      fmt::format("Move the loop on line {} inside the loop on line {}.",
+                  subject.position_of(band.loop, band.depth).line, subject.position_of(band.loop).line);
+  const std::string effect = fmt::format(
+      "The innermost loop then walks through {} element by element, and uses each cache line whole.",
+      joined(arrays, " and "));
+  return subject.proposal(band.loop, action, band.forbidding ? why_forbidden(subject, band) : effect,
+                          band.depth);
 }
-
-}  // namespace
 
 void propose_interchange(const AdviceSubject& subject, const Spot& spot, Findings& findings) {
   for (int levels = 2; levels <= max_band_levels; ++levels) {
     const auto bands = bands_round(subject, spot, levels);
-    if (bands.empty() || !subject.plan.loops[spot.front()].steady) return;
+    if (bands.empty() || !subject.core(spot.front()).steady) return;
     const Band& any = bands.front();
     if (strided_accesses(any, any.depth) >= strided_accesses(any, any.nest.size() - 1)) continue;
     Plan changed = subject.plan;
     for (const Band& band : bands) {
       Loop nest = with_outermost_inside(band);
-      change_work(subject, band, nest, changed.loops[band.loop].work);
-      band.replace(changed, std::move(nest));
+      change_work(subject, band, nest, changed.loops[band.loop].core->work);
+      replace_band(subject, band, std::move(nest), changed);
     }
     const ChangeTrial trial = subject.trial(changed, spot);
     if (!trial.worthwhile) continue;
-    const auto blocked =
-        std::ranges::find_if(bands, [](const Band& band) { return band.forbidding.has_value(); });
-    if (blocked != bands.end()) return findings.obstacles.push_back(described(subject, *blocked));
-    return findings.add(described(subject, any), trial);
+    const Band& band = deciding_band(bands);
+    if (band.forbidding) return findings.obstacles.push_back(described_interchange(subject, band));
+    findings.add(described_interchange(subject, band), trial);
+    return;
   }
 }
+
+}  // namespace
+
+const AdviceKind kinds::interchange{"interchange", propose_interchange};
 
 }  // namespace cyclecast

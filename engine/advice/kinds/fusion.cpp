@@ -1,23 +1,23 @@
 // Fusion: run several nests in one outer loop, so that each finds the rows of the one before still in cache.
 // A nest that reads ahead of where another writes runs a few rows behind it. Inner loops stay apart and keep
 // their code; single loops merge into one.
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <cmath>
 
 #include "engine/advice/dependence.hpp"
-#include "engine/advice/proposals.hpp"
+#include "engine/advice/kind.hpp"
 #include "engine/advice/step_graph.hpp"
 #include "engine/cache/outline.hpp"
 #include "engine/support/quantities.hpp"
-#include "engine/support/text.hpp"
 
 namespace cyclecast {
 namespace {
 
+// All judgements.
 constexpr std::int64_t longest_lag = 16;   // For one dependence; farther ones join unrelated parts.
 constexpr std::size_t most_obstacles = 3;  // Of one sequence.
+constexpr double widest_border = 0.05;     // Of a loop's trips.
+constexpr double least_shared = 0.02;      // Of a nest's data.
+constexpr double noticeably_less = 0.98;   // Of a link's traffic.
 
 struct Member {
   int step = 0;
@@ -25,16 +25,18 @@ struct Member {
 };
 using Group = std::vector<Member>;
 
+bool is_member(const Group& group, int step) { return std::ranges::count(group, step, &Member::step) > 0; }
+
 // The statements of one body.
 class Sequence {
  public:
   Sequence(const AdviceSubject& subject, std::vector<const Loop*> around)
       : subject_(subject),
         around_(std::move(around)),
-        body_(around_.empty() ? subject.program().body : around_.back()->body),
+        body_(body_of(subject.nests(), around_)),
         depth_(around_.size()),
         uses_(uses_by_step()),
-        graph_(uses_) {
+        follows_(must_follow(uses_)) {
     for (const Statement& statement : body_) sites_.push_back(sites_in({&statement, 1}, around_));
   }
 
@@ -69,21 +71,19 @@ class Sequence {
   }
 
  private:
-  [[nodiscard]] std::vector<std::vector<ArrayUse>> uses_by_step() const {
-    std::vector<std::vector<ArrayUse>> uses;
+  [[nodiscard]] StepUses uses_by_step() const {
+    StepUses uses;
     const auto trips = usual_trips(around_);
     for (const Statement& statement : body_) {
       std::vector<Statement> alone{statement};
       for (int depth = depth_ - 1; depth >= 0; --depth) alone = {Loop{.trips = trips[depth], .body = alone}};
-      uses.push_back(array_uses(alone, subject_.program().arrays, subject_.baseline.machine.line));
+      uses.push_back(array_uses(alone, subject_.nests().arrays, subject_.baseline.machine.line));
     }
     return uses;
   }
 
   [[nodiscard]] const Loop& nest(int step) const { return std::get<Loop>(body_[step]); }
-  [[nodiscard]] bool is_single(int step) const {
-    return std::ranges::none_of(nest(step).body, std::holds_alternative<Loop, Access, Loop>);
-  }
+  [[nodiscard]] bool is_single(int step) const { return std::ranges::none_of(nest(step).body, is_loop); }
   [[nodiscard]] int loop_of(int step) const { return subject_.loop_of(sites_[step].front().access->account); }
 
   [[nodiscard]] bool is_nest(int step) const {
@@ -96,8 +96,7 @@ class Sequence {
   [[nodiscard]] Bytes shared_bytes(int first, int second) const {
     Bytes sum;
     for (std::size_t array = 0; array < uses_[first].size(); ++array) {
-      const ArrayUse &a = uses_[first][array], &b = uses_[second][array];
-      sum += std::min(std::max(a.read, a.written), std::max(b.read, b.written));
+      sum += std::min(uses_[first][array].touched(), uses_[second][array].touched());
     }
     return sum;
   }
@@ -110,33 +109,35 @@ class Sequence {
   // They run over the same range, borders aside, and much of their data is the same.
   [[nodiscard]] bool suits(const Group& group, int step) const {
     const double ours = nest(group.front().step).trips.value(), theirs = nest(step).trips.value();
-    return std::abs(ours - theirs) <= std::min<double>(longest_lag, 0.05 * ours) &&
+    return std::abs(ours - theirs) <= std::min<double>(longest_lag, widest_border * ours) &&
            is_single(step) == is_single(group.front().step) &&
-           shared_bytes(partner(group, step), step) > shared_bytes(step, step) / 50;
+           shared_bytes(partner(group, step), step) > least_shared * shared_bytes(step, step);
   }
 
+  [[nodiscard]] int call_of(int step) const { return subject_.site(loop_of(step)).call; }
+
   [[nodiscard]] std::string label(int step) const {
-    const Proposal place = subject_.proposal({}, loop_of(step), depth_);
-    const bool alone = std::ranges::count(subject_.plan.loops, subject_.plan.loops[loop_of(step)].call,
-                                          &PlannedLoop::call) == 1;
-    const bool by_name = subject_.baseline.study.is_workload();
-    if (by_name) return alone ? place.kernel : fmt::format("{} (line {})", place.kernel, place.position.line);
-    return fmt::format("the loop on line {}", place.position.line);
+    const int line = subject_.position_of(loop_of(step), depth_).line;
+    if (!subject_.baseline.is_workload()) return fmt::format("the loop on line {}", line);
+    const auto in_call = [&](const PlannedLoop& loop) { return loop.site.call == call_of(step); };
+    const std::string& kernel = subject_.kernel_name(loop_of(step));
+    return std::ranges::count_if(subject_.plan.loops, in_call) == 1
+               ? kernel
+               : fmt::format("{} (line {})", kernel, line);
   }
 
   // The lag that keeps every dependence, or what forbids joining.
   [[nodiscard]] std::pair<std::int64_t, std::string> joining(const Group& group, int step) const {
     std::optional<std::int64_t> lag;
     for (const Member& member : group) {
-      const int call = subject_.plan.loops[loop_of(member.step)].call;
-      if (subject_.plan.calls[call].returns_value && call != subject_.plan.loops[loop_of(step)].call) {
+      const bool returns_value = subject_.source_of(loop_of(member.step))->kernel.result.bytes > 0;
+      if (returns_value && call_of(member.step) != call_of(step)) {
         return {0, fmt::format("A dependence may forbid it: {} returns a value, which later calls may need "
                                "from their start.",
                                label(member.step))};
       }
       for (int between = member.step + 1; between < step; ++between) {
-        if (std::ranges::count(group, between, &Member::step) > 0 ||
-            !graph_.must_follow(between, member.step) || !graph_.must_follow(step, between))
+        if (is_member(group, between) || !follows_[between][member.step] || !follows_[step][between])
           continue;
         return {0, fmt::format("A dependence forbids it: {} must run after the first and before the second.",
                                label(between))};
@@ -161,14 +162,14 @@ class Sequence {
   void merge_work(const Group& group, Loop& fused, Plan& plan) const {
     PlannedLoop& first = plan.loops[loop_of(group.front().step)];
     for (const Member& member : std::span(group).subspan(1)) {
-      LoopWork& work = plan.loops[loop_of(member.step)].work;
-      first.work.overlapping += work.overlapping;
-      first.work.non_overlapping += work.non_overlapping;
-      first.work.split_loads += work.split_loads;
-      first.work.split_stores += work.split_stores;
+      LoopWork& work = plan.loops[loop_of(member.step)].core->work;
+      first.core->work.overlapping += work.overlapping;
+      first.core->work.non_overlapping += work.non_overlapping;
+      first.core->work.split_loads += work.split_loads;
+      first.core->work.split_stores += work.split_stores;
       work.iterations = {};
     }
-    change_accesses(fused.body, [&](Access& access) { access.account = first.account; });
+    change_accesses(fused.body, [&](Access& access) { access.account = first.site.account; });
   }
 
   [[nodiscard]] ChangeTrial trial_of(const Group& group) const {
@@ -181,15 +182,15 @@ class Sequence {
       change_accesses(body, [&](Access& access) {
         access.offset -= member.lag * access.strides[depth_];
         loops.push_back(subject_.loop_of(access.account));
-        if (&member != &group.front())
-          changed.loops[loops.back()].work.forks = changed.loops[loops.back()].work.barriers = 0;
+        auto& core = changed.loops[loops.back()].core;
+        if (core && &member != &group.front()) core->work.forks = core->work.barriers = 0;
       });
       std::ranges::move(body, std::back_inserter(fused.body));
       trips += nest(member.step).trips.value();
     }
     fused.trips = trips / std::ssize(group);
     if (is_single(group.front().step)) merge_work(group, fused, changed);
-    body_in(changed) = reordered(group, std::move(fused));
+    subject_.body_in(changed, around_) = reordered(group, std::move(fused));
     return subject_.trial(changed, loops);
   }
 
@@ -197,25 +198,13 @@ class Sequence {
   [[nodiscard]] std::vector<Statement> reordered(const Group& group, Loop fused) const {
     std::vector<Statement> before, after{std::move(fused)};
     for (int step = 0; step < std::ssize(body_); ++step) {
-      if (std::ranges::count(group, step, &Member::step) > 0) continue;
-      const bool follows = std::ranges::any_of(
-          group, [&](const Member& member) { return graph_.must_follow(step, member.step); });
-      (follows || step > group.back().step ? after : before).push_back(body_[step]);
+      if (is_member(group, step)) continue;
+      const auto precedes = [&](const Member& member) { return follows_[step][member.step]; };
+      (std::ranges::any_of(group, precedes) || step > group.back().step ? after : before)
+          .push_back(body_[step]);
     }
     std::ranges::move(after, std::back_inserter(before));
     return before;
-  }
-
-  [[nodiscard]] std::vector<Statement>& body_in(Plan& copy) const {
-    const std::vector<Statement>* original = &subject_.program().body;
-    std::vector<Statement>* body = &program_in(copy).body;
-    for (const Loop* loop : around_) {
-      const auto place = std::ranges::find_if(
-          *original, [&](const Statement& each) { return std::get_if<Loop>(&each) == loop; });
-      body = &std::get<Loop>((*body)[place - original->begin()]).body;
-      original = &loop->body;
-    }
-    return *body;
   }
 
   [[nodiscard]] std::string effect_of(const ChangeTrial& trial) const {
@@ -223,12 +212,10 @@ class Sequence {
     for (int link = std::ssize(machine.caches) - 1; link >= 0; --link) {
       Bytes before, after;
       for (const int loop : subject_.running) {
-        const LinkTraffic &old = subject_.predicted(loop).traffic[link],
-                          &fresh = trial.predictions.one_core.loops[loop].traffic[link];
-        before += old.in() + old.out();
-        after += fresh.in() + fresh.out();
+        before += both_ways(subject_.predicted(loop).result->traffic[link]);
+        after += both_ways(trial.predictions.one_core.loops[loop].result->traffic[link]);
       }
-      if (after >= 0.98 * before) continue;
+      if (after >= noticeably_less * before) continue;
       return fmt::format("What they share is then still in cache: {} carries {} instead of {}.",
                          machine.link_name(link), readable(after), readable(before));
     }
@@ -237,9 +224,8 @@ class Sequence {
 
   // Lags also make up for loops that start at different rows, which is no dependence.
   [[nodiscard]] std::string lag_note(const Group& group) const {
-    for (const Handover& flow : graph_.flows()) {
-      const auto is_member = [&](int step) { return std::ranges::count(group, step, &Member::step) > 0; };
-      if (flow.next_pass || !is_member(flow.from) || !is_member(flow.to)) continue;
+    for (const Handover& flow : handovers(uses_)) {
+      if (flow.next_pass || !is_member(group, flow.from) || !is_member(group, flow.to)) continue;
       std::int64_t least = INT32_MAX, most = INT32_MIN;
       for (const Site& store : sites_[flow.from]) {
         for (const Site& load : sites_[flow.to]) {
@@ -261,34 +247,33 @@ class Sequence {
   }
 
   [[nodiscard]] Proposal described(const Group& group, std::string reason) const {
-    Proposal proposal = subject_.proposal(ChangeKind::fusion, loop_of(group.front().step), depth_);
-    const std::string first = label(group.front().step), last = label(group.back().step);
     std::vector<std::string> labels;
-    for (const Member& member : group) labels.push_back(label(member.step));
-    labels.pop_back();
-    const std::string members = group.size() > 4
-                                    ? fmt::format("the {} nests from {} to {}", group.size(), first, last)
-                                    : fmt::format("{} and {}", joined(labels, ", "), last);
-    proposal.action =
+    for (const Member& member : std::span(group).first(group.size() - 1))
+      labels.push_back(label(member.step));
+    constexpr std::size_t most_named = 4;
+    const std::string last = label(group.back().step);
+    const std::string members =
+        group.size() > most_named
+            ? fmt::format("the {} nests from {} to {}", group.size(), labels.front(), last)
+            : fmt::format("{} and {}", joined(labels, ", "), last);
+    const std::string action =
         fmt::format("Fuse {} into one {}loop.", members, is_single(group.front().step) ? "" : "outer ");
-    proposal.reason = std::move(reason);
-    return proposal;
+    return subject_.proposal(loop_of(group.front().step), action, std::move(reason), depth_);
   }
 
   const AdviceSubject& subject_;
   std::vector<const Loop*> around_;
   const std::vector<Statement>& body_;
   int depth_;
-  std::vector<std::vector<ArrayUse>> uses_;  // By step.
-  StepGraph graph_;
+  StepUses uses_;
+  std::vector<std::vector<bool>> follows_;
   std::vector<std::vector<Site>> sites_;  // By step.
 };
 
 void propose_within(const AdviceSubject& subject, const std::vector<const Loop*>& around,
                     Findings& findings) {
-  const auto& body = around.empty() ? subject.program().body : around.back()->body;
-  if (std::ranges::count_if(body, std::holds_alternative<Loop, Access, Loop>) > 1)
-    Sequence(subject, around).propose(findings);
+  const auto& body = body_of(subject.nests(), around);
+  if (std::ranges::count_if(body, is_loop) > 1) Sequence(subject, around).propose(findings);
   for (const Statement& statement : body) {
     const auto* loop = std::get_if<Loop>(&statement);
     if (loop == nullptr) continue;
@@ -298,10 +283,12 @@ void propose_within(const AdviceSubject& subject, const std::vector<const Loop*>
   }
 }
 
+void propose_fusion(const AdviceSubject& subject, Findings& findings) {
+  if (subject.source_of(subject.running.front()) != nullptr) propose_within(subject, {}, findings);
+}
+
 }  // namespace
 
-void propose_fusion(const AdviceSubject& subject, Findings& findings) {
-  if (!subject.baseline.study.assembly()) propose_within(subject, {}, findings);
-}
+const AdviceKind kinds::fusion{"fusion", propose_fusion};
 
 }  // namespace cyclecast

@@ -1,0 +1,79 @@
+#include "engine/advice/instructions.hpp"
+
+namespace cyclecast {
+namespace {
+
+bool waits_for_chain(const CoreWork& loop) {
+  constexpr double dominant = 0.9;  // Of T_OL; a judgement.
+  const CoreTime& time = *loop.steady->time;
+  const auto& instructions = loop.steady->instructions();
+  return time.recurrence >= dominant * time.overlapping &&
+         std::ranges::any_of(time.critical_recurrence, [&](int each) {
+           return instructions[each].operations.total() > 0 ||
+                  time.recurrence / loop.steady->iterations > CyclesPerIteration{1};
+         });
+}
+
+Hindrance hindrance_of(const CoreWork& loop) {
+  if (calls_functions(loop)) return Hindrance::calls;
+  return waits_for_chain(loop) ? Hindrance::chain : Hindrance::arithmetic;
+}
+
+}  // namespace
+
+const SourceLoop* CoreSpot::source() const {
+  const NestedLoops* nests = subject.source_of(spot.front());
+  return nests == nullptr ? nullptr : &nests->kernel.loops[*subject.site(spot.front()).source_loop];
+}
+
+const Compiler* CoreSpot::compiler() const {
+  if (source() == nullptr) return nullptr;
+  const Build& build = subject.baseline.build;
+  return &*build.artefacts[build.program->calls[subject.site(spot.front()).call].function].unit->compiler;
+}
+
+bool CoreSpot::suffers_from(Hindrance hindrance) const {
+  return core().steady && hindrance_of(core()) == hindrance &&
+         trial([](CoreWork& each) { each.work.overlapping = each.work.non_overlapping = {}; }).worthwhile;
+}
+
+ChangeTrial CoreSpot::trial(const std::function<void(CoreWork&)>& change) const {
+  Plan changed = subject.plan;
+  for (const int loop : spot) {
+    if (subject.core(loop).steady) change(*changed.loops[loop].core);
+  }
+  return subject.trial(changed, spot);
+}
+
+bool CoreSpot::add_flags(const std::vector<CompilerFlags>& choices, std::string_view purpose,
+                         const std::string& reason, Findings& findings) const {
+  for (const CompilerFlags& flags : choices) {
+    const Plan* rebuilt = compiler() == nullptr ? nullptr : subject.baseline.rebuilt(flags);
+    if (rebuilt == nullptr) continue;
+    Plan changed = subject.plan;
+    for (const int loop : spot) changed.loops[loop] = rebuilt->loops[subject.first_loop + loop];
+    const std::string action = fmt::format("{}: compile with {}.", purpose, joined(flags, " "));
+    if (findings.add(subject.proposal(spot.front(), action, reason), subject.trial(changed, spot)))
+      return true;
+  }
+  return false;
+}
+
+std::string CoreSpot::compiler_reason() const {
+  if (compiler() == nullptr || is_vectorised(core())) return {};
+  const Position &first = source()->first, &last = source()->last;
+  for (const auto& [place, reason] : subject.baseline.remarks_of(*compiler())) {
+    if (place.file == first.file && first.line <= place.line && place.line <= std::max(first.line, last.line))
+      return fmt::format(" The compiler did not vectorise it, and says: \"{}\".", reason);
+  }
+  return {};
+}
+
+std::pair<std::vector<Site>, int> CoreSpot::sites_inside(int outwards) const {
+  const auto nest = nest_of(subject.sites, subject.site(spot.front()).account);
+  const int depth = std::ssize(nest) - 1 - outwards;
+  if (depth < 0) return {{}, depth};
+  return {sites_in(nest[depth]->body, {nest.begin(), nest.end() - outwards}), depth};
+}
+
+}  // namespace cyclecast
