@@ -1,6 +1,7 @@
 # The public library. It is shared and exports only cyclecast::api, so that its users need none of our
 # dependencies and cannot clash with our private names.
-add_library(cyclecast_api SHARED cyclecast.cpp)
+# Result::json is what the program prints, so that needs the program's vocabulary.
+add_library(cyclecast_api SHARED cyclecast.cpp vocabulary.cpp ${PROJECT_SOURCE_DIR}/cli/vocabulary.cpp)
 add_library(cyclecast::cyclecast ALIAS cyclecast_api)
 target_sources(cyclecast_api PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include
                FILES ${PROJECT_SOURCE_DIR}/include/cyclecast/cyclecast.hpp)

@@ -4,8 +4,11 @@
 #include <mutex>
 #include <sstream>
 
+#include "api/vocabulary.hpp"
+#include "cli/vocabulary.hpp"
+#include "engine/frontend/build.hpp"
 #include "engine/machine/catalogue.hpp"
-#include "engine/predict/study.hpp"
+#include "engine/report/labels.hpp"
 #include "engine/report/prediction_report.hpp"
 #include "engine/support/error.hpp"
 
@@ -16,36 +19,57 @@ template <class Action>
 auto with_public_errors(const Action& action) {
   try {
     return action();
-  } catch (const InputError& error) {
-    throw Error(error.what());
-  } catch (const Unsupported& error) {
-    throw Error(error.what());
+  } catch (const Failure& failure) {
+    throw Error(failure.phrase.text(library_words));
   }
 }
 
-Conditions scenario_for(const Conditions& conditions) {
+cyclecast::Conditions engine_conditions(const Conditions& conditions) {
   for (const auto& [name, value] : conditions.sizes) {
     if (!std::isfinite(value)) throw InputError("the size '" + name + "' is not finite; give a number");
   }
   return {.sizes = conditions.sizes, .team = {.cores = conditions.cores}, .cold = conditions.cold};
 }
 
-Loop public_loop(const LoopPrediction& loop) {
-  return {.function = loop.function,
-          .line = loop.position.line,
-          .unsupported = loop.unsupported,
-          .cycles_per_cl = loop.runs() ? std::optional(loop.cycles.value) : std::nullopt,
-          .seconds = loop.modelled() && loop.sized ? std::optional(loop.seconds.value) : std::nullopt,
-          .bottleneck = loop.bottleneck,
-          .assumptions = loop.assumptions};
+Diagnostic public_diagnostic(const cyclecast::Diagnostic& diagnostic) {
+  return {.kind = std::string(diagnostic.kind->name),
+          .role = std::string(name_of(diagnostic.kind->role)),
+          .file = diagnostic.place.file,
+          .line = diagnostic.place.line,
+          .message = diagnostic.message.text(library_words),
+          .cure = diagnostic.cure.text(library_words)};
 }
 
-Result public_result(const Prediction& prediction) {
+Loop public_loop(const LoopPrediction& predicted, bool sized) {
+  Loop loop{.function = predicted.site.function,
+            .line = predicted.site.position.line,
+            .assumptions = sentences(predicted.diagnostics, Role::assumption, library_words)};
+  if (predicted.modelled()) {
+    const Timing& timing = predicted.result->timing;
+    if (predicted.runs()) loop.cycles_per_cl = timing.cycles.value;
+    if (sized) loop.seconds = timing.seconds.value;
+    loop.bottleneck = timing.bottleneck.name;
+  } else {
+    loop.unsupported = predicted.result.unknown().sentence().text(library_words);
+    loop.diagnostics.push_back(public_diagnostic(predicted.result.unknown()));
+  }
+  for (const auto& diagnostic : predicted.diagnostics)
+    loop.diagnostics.push_back(public_diagnostic(diagnostic));
+  return loop;
+}
+
+Result public_result(const Explanation& explanation) {
+  const Prediction& prediction = explanation.prediction;
   std::ostringstream json;
-  write_prediction_json(json, prediction);
-  Result result{.assumptions = prediction.assumptions, .json = json.str()};
-  if (prediction.seconds) result.seconds = prediction.seconds->value;
-  for (const LoopPrediction& loop : prediction.loops) result.loops.push_back(public_loop(loop));
+  write_prediction_json(json, explanation, cli::words_for(*prediction.program));
+  Result result{.assumptions = sentences(prediction.diagnostics, Role::assumption, library_words),
+                .json = json.str()};
+  if (prediction.total.seconds) result.seconds = prediction.total.seconds->value;
+  if (prediction.sized) result.modelled_seconds = prediction.total.modelled.value;
+  for (const LoopPrediction& loop : prediction.loops)
+    result.loops.push_back(public_loop(loop, prediction.sized));
+  for (const Finding& finding : findings_of(prediction))
+    result.diagnostics.push_back(public_diagnostic(finding.diagnostic));
   return result;
 }
 
@@ -55,34 +79,37 @@ class Predictor::State {
  public:
   explicit State(const Input& input)
       : machine_(load_machine(input.machine, input.overrides)),
-        study_({input.file, input.function, {input.compiler, input.flags}}, machine_.target) {}
+        build_(build_program({input.file, input.function, {input.compiler, input.flags}}, machine_.target)),
+        planner_(build_.program, build_.target) {}
 
-  Prediction predict(const Conditions& conditions) {
-    return (study_.is_specialised_against(conditions) ? general() : study_).predict(machine_, conditions);
+  Explanation predict(const cyclecast::Conditions& conditions) {
+    return explain(is_specialised_against(build_, conditions.sizes) ? general() : planner_, machine_,
+                   conditions);
   }
 
  private:
-  const Study& general() {
+  const Planner& general() {
     const std::scoped_lock lock(mutex_);
     if (!general_) {
-      Request request = study_.request();
+      Request request = build_.request;
       request.callable = true;
-      general_.emplace(request, machine_.target);
+      general_.emplace(build_program(request, build_.target).program, build_.target);
     }
     return *general_;
   }
 
   Machine machine_;
-  Study study_;
+  Build build_;
+  Planner planner_;
   std::mutex mutex_;
-  std::optional<Study> general_;  // Compiled for any size.
+  std::optional<Planner> general_;  // Of the input compiled for any size.
 };
 
 Predictor::Predictor(const Input& input)
     : state_(with_public_errors([&] { return std::make_shared<State>(input); })) {}
 
 Result Predictor::predict(const Conditions& conditions) const {
-  return with_public_errors([&] { return public_result(state_->predict(scenario_for(conditions))); });
+  return with_public_errors([&] { return public_result(state_->predict(engine_conditions(conditions))); });
 }
 
 std::vector<std::string> machine_names() { return catalogue_names(); }

@@ -5,8 +5,8 @@
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
 #include "cli/views.hpp"
+#include "cli/vocabulary.hpp"
 #include "engine/machine/catalogue.hpp"
-#include "engine/predict/study.hpp"
 #include "engine/report/advice_report.hpp"
 #include "engine/report/page/pages.hpp"
 
@@ -21,17 +21,18 @@ ExitStatus run_advise(const AdviseOptions& options, const std::vector<std::strin
   options.views.check();
   const Machine machine = load_machine(options.machine, options.overrides);
   const Conditions conditions = options.conditions();
-  const Study study = Study::for_scenario(options.request(compiler_flags), machine.target, conditions);
-  const Advice advice = advise(study, machine, conditions);
+  const Build build = build_program(options.request(compiler_flags), machine.target, conditions.sizes);
+  const Advice advice = advise(build, machine, conditions);
+  const Vocabulary words = words_for(*build.program);
   if (options.json) {
-    write_advice_json(std::cout, advice);
+    write_advice_json(std::cout, advice, words);
   } else {
-    write_advice_text(std::cout, advice, output_style());
+    write_advice_text(std::cout, advice, words, output_style());
   }
-  const auto exhibit = [&] { return exhibit_of(advice.prediction, study, machine, {}); };
+  const auto exhibit = [&] { return exhibit_of(advice.explanation, build, {}); };
   options.views.write([&](const std::string& kind) { return advice_chart(advice, exhibit(), kind); },
-                      [&] { return advice_page(advice, exhibit()); });
-  return advice.prediction.complete() ? done : incomplete;
+                      [&] { return advice_page(advice, exhibit(), words); });
+  return advice.explanation.prediction.complete() ? done : incomplete;
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
 #include "cli/views.hpp"
+#include "cli/vocabulary.hpp"
+#include "engine/frontend/workload/vocabulary.hpp"
 #include "engine/machine/catalogue.hpp"
 #include "engine/report/comparison_report.hpp"
 #include "engine/report/page/pages.hpp"
@@ -63,6 +65,14 @@ std::vector<Machine> machines_of(const CompareOptions& options) {
   return machines;
 }
 
+// Flags, unless every variant is a workload.
+Vocabulary words_for_all(const Comparison& comparison) {
+  const auto is_workload = [](const ComparedCase& one) {
+    return !one.exhibit || one.exhibit->explanation.prediction.program->order == CallOrder::in_turn;
+  };
+  return std::ranges::all_of(comparison.cases, is_workload) ? workload_words(flag_words) : flag_words;
+}
+
 ExitStatus run_compare(const CompareOptions& options, const std::vector<std::string>& compiler_flags) {
   if (options.csv && options.prediction.json)
     throw InputError("--csv and --json are two formats; choose one");
@@ -74,15 +84,16 @@ ExitStatus run_compare(const CompareOptions& options, const std::vector<std::str
   shorten_names(variants);
   const Comparison comparison =
       compare(variants, machines_of(options), options.prediction.conditions(), options.prediction.cores);
+  const Vocabulary words = words_for_all(comparison);
   if (options.csv) {
-    write_comparison_csv(std::cout, comparison);
+    write_comparison_csv(std::cout, comparison, words);
   } else if (options.prediction.json) {
-    write_comparison_json(std::cout, comparison);
+    write_comparison_json(std::cout, comparison, words);
   } else {
-    write_comparison_text(std::cout, comparison, output_style());
+    write_comparison_text(std::cout, comparison, words, output_style());
   }
   options.views.write([&](const std::string&) { return plot::comparison_chart(comparison); },
-                      [&] { return comparison_page(comparison); });
+                      [&] { return comparison_page(comparison, words); });
   return comparison.complete() ? done : incomplete;
 }
 

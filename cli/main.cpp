@@ -6,6 +6,7 @@
 #include "cli/parser.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
+#include "cli/vocabulary.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/interrupt.hpp"
 
@@ -27,10 +28,10 @@ ExitStatus run_program(std::vector<std::string> words) {
     if (std::cout.flush() && std::fflush(stdout) == 0) return status;
     end_if_pipe_closed();
     return fail(bad_input, "cannot write the output; check its disk's free space");
-  } catch (const InputError& error) {
-    return fail(bad_input, error.what());
+  } catch (const InputError& error) {  // In flags even for a workload, as it may quote one that was typed.
+    return fail(bad_input, error.phrase.text(flag_words));
   } catch (const Unsupported& error) {
-    return fail(incomplete, error.what());
+    return fail(incomplete, error.phrase.text(flag_words));
   } catch (const std::bad_alloc&) {
     return fail(incomplete, "out of memory; try a smaller input");
   } catch (const std::exception& error) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <ostream>
 
 #include "engine/machine/catalogue.hpp"
@@ -26,21 +27,9 @@ std::vector<Subcommand> flattened(std::span<const Subcommand> subcommands, const
 
 std::string roff(std::string_view text) {
   std::string escaped = "\\&";  // A dot or a quote that starts a line would be a request.
-  for (const char letter : text) {
-    switch (letter) {
-      case '\\':
-        escaped += "\\e";
-        break;
-      case '-':
-        escaped += "\\-";
-        break;
-      case '\'':
-        escaped += "\\(aq";
-        break;
-      default:
-        escaped += letter;
-    }
-  }
+  static const std::map<char, std::string> codes{{'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}};
+  for (const char letter : text)
+    escaped += codes.contains(letter) ? codes.at(letter) : std::string(1, letter);
   return escaped;
 }
 

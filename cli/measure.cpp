@@ -8,6 +8,7 @@
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
 #include "cli/views.hpp"
+#include "cli/vocabulary.hpp"
 #include "engine/machine/catalogue.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
@@ -61,23 +62,23 @@ ExitStatus run_measure(const MeasureOptions& options, const std::vector<std::str
   // A fault in the input shows before the seconds of calibrating, not after.
   Machine machine =
       options.machine.empty() ? uncalibrated_host() : load_machine(options.machine, options.overrides);
-  const Study study = Study::for_scenario(request, machine.target, conditions);
+  const Build build = build_program(request, machine.target, conditions.sizes);
   if (options.machine.empty()) {
-    static_cast<void>(study.plan(machine, conditions));
+    static_cast<void>(Planner(build.program, build.target).plan(machine, conditions));
     machine = quickly_calibrated(options.overrides);
   }
-  const Trial trial{&study, &machine, conditions};
+  const Trial trial{&build, &machine, conditions};
   const Measurement measurement = measure({&trial, 1}, measuring, ProgressBar().callback()).front();
   if (options.json) {
-    write_measurement_json(std::cout, measurement);
+    write_measurement_json(std::cout, measurement, words_for(*build.program));
   } else {
-    write_measurement_text(std::cout, measurement, output_style());
+    write_measurement_text(std::cout, measurement, output_style(), words_for(*build.program));
   }
   options.views.write([&](const std::string& kind) {
     return kind == "agreement" ? measured_agreement_chart(measurement)
                                : prediction_chart(measured_exhibit(measurement, trial), kind);
   });
-  return measurement.complete() && measurement.prediction.complete() ? done : incomplete;
+  return measurement.complete() && measurement.prediction().complete() ? done : incomplete;
 }
 
 }  // namespace

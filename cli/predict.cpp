@@ -5,8 +5,8 @@
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
 #include "cli/views.hpp"
+#include "cli/vocabulary.hpp"
 #include "engine/machine/catalogue.hpp"
-#include "engine/predict/study.hpp"
 #include "engine/report/page/pages.hpp"
 #include "engine/report/prediction_report.hpp"
 
@@ -22,17 +22,18 @@ ExitStatus run_predict(const PredictOptions& options, const std::vector<std::str
   options.views.check();
   const Machine machine = load_machine(options.machine, options.overrides);
   const Conditions conditions = options.conditions();
-  const Study study = Study::for_scenario(options.request(compiler_flags), machine.target, conditions);
-  const Prediction prediction = study.predict(machine, conditions);
+  const Build build = build_program(options.request(compiler_flags), machine.target, conditions.sizes);
+  const Explanation explanation = explain(Planner(build.program, build.target), machine, conditions);
+  const Vocabulary words = words_for(*build.program);
   if (options.json) {
-    write_prediction_json(std::cout, prediction);
+    write_prediction_json(std::cout, explanation, words);
   } else {
-    write_prediction_text(std::cout, prediction, output_style(), options.details);
+    write_prediction_text(std::cout, explanation, words, output_style(), options.details);
   }
-  const auto exhibit = [&] { return exhibit_of(prediction, study, machine, conditions.team); };
+  const auto exhibit = [&] { return exhibit_of(explanation, build, conditions.team); };
   options.views.write([&](const std::string& kind) { return prediction_chart(exhibit(), kind); },
-                      [&] { return prediction_page(exhibit()); });
-  return prediction.complete() ? done : incomplete;
+                      [&] { return prediction_page(exhibit(), words); });
+  return explanation.prediction.complete() ? done : incomplete;
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ void for_each_pair(std::string_view flag, const std::vector<std::string>& words,
         throw InputError(fmt::format("write {}", needed_form));
       use(std::string(trimmed(has_key ? word.substr(0, equals) : "")), word.substr(has_key ? equals + 1 : 0));
     } catch (const InputError& error) {
-      throw InputError(fmt::format("{} {}: {}", flag, word, error.what()));
+      throw error.at(fmt::format("{} {}", flag, word));
     }
   }
 }

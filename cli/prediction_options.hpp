@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "engine/frontend/build.hpp"
 #include "engine/predict/conditions.hpp"
 
 namespace cyclecast::cli {

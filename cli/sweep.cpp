@@ -10,6 +10,7 @@
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
 #include "cli/views.hpp"
+#include "cli/vocabulary.hpp"
 #include "engine/machine/catalogue.hpp"
 #include "engine/report/plot/pictures.hpp"
 #include "engine/report/sweep_report.hpp"
@@ -42,14 +43,16 @@ std::vector<std::string> take_ranges(std::vector<std::string>& words) {
   return ranges;
 }
 
+bool names_an_option(const Phrase& phrase) { return phrase.text(flag_words) != phrase.text(plain_words); }
+
 template <class Read>
 SweepAxis axis_from(std::string_view flag, const std::string& word, const Read& read) {
   const auto equals = word.find('=');
   try {
     return read(std::string(trimmed(word.substr(0, equals))), word.substr(equals + 1));
   } catch (const InputError& error) {
-    if (std::string_view(error.what()).starts_with(flag)) throw;
-    throw InputError(fmt::format("{} {}: {}", flag, word, error.what()));
+    if (names_an_option(error.phrase)) throw;  // That is its place.
+    throw error.at(fmt::format("{} {}", flag, word));
   }
 }
 
@@ -89,9 +92,8 @@ SweepSpace space_of(const SweepOptions& options, const std::vector<std::string>&
 plot::Chart chart_of(const Sweep& sweep, const std::string& kind, bool was_named) {
   if (const auto roofline = plot::roofline_named(kind)) return plot::roofline_chart(sweep, *roofline);
   // A faster clock takes more cycles for the same time, so cycles would mislead.
-  const bool varies_machine =
-      std::ranges::count(sweep.axes, SweepAxis::Kind::machine_key, &SweepAxis::kind) > 0;
-  const bool sized = std::ranges::all_of(sweep.first.prediction.loops, &LoopPrediction::sized);
+  const bool varies_machine = varies(sweep, SweepAxis::Kind::machine_key);
+  const bool sized = sweep.first.explanation.prediction.sized;
   if (kind == "time" && !sized)
     throw InputError("--plot-kind time: assembly without sizes has no run time; plot cycles");
   const bool as_time = was_named ? kind == "time" : varies_machine && sized;
@@ -109,13 +111,14 @@ ExitStatus sweep_input(const SweepOptions& options, const std::vector<std::strin
   // First, since a long table is often cut short by a pipe.
   options.views.write(
       [&](const std::string& kind) { return chart_of(sweep, kind, options.views.names_kind()); });
+  const Vocabulary words = words_for(*sweep.first.explanation.prediction.program);
   if (options.csv) {
     write_sweep_csv(std::cout, sweep);
-    for (const std::string& failure : sweep.failures) std::cerr << "cyclecast: " << failure << '\n';
+    for (const Phrase& failure : sweep.failures) std::cerr << "cyclecast: " << failure.text(words) << '\n';
   } else if (options.prediction.json) {
-    write_sweep_json(std::cout, sweep);
+    write_sweep_json(std::cout, sweep, words);
   } else {
-    write_sweep_text(std::cout, sweep, output_style());
+    write_sweep_text(std::cout, sweep, words, output_style());
   }
   return sweep.failures.empty() ? done : incomplete;
 }

@@ -3,16 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iostream>
 #include <memory>
 #include <sstream>
 
-#include "cli/against.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/views.hpp"
+#include "cli/vocabulary.hpp"
 #include "engine/machine/catalogue.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/files.hpp"
+#include "validation/against/score_page.hpp"
 #include "validation/calibration/calibrate.hpp"
 #include "validation/suites/validation_page.hpp"
 #include "validation/timing/host.hpp"
@@ -86,20 +88,29 @@ ExitStatus run_against(const ValidateOptions& options, const std::vector<std::st
         "it");
   }
   check_validate_options(options, {});
-  return validate_against(options.against, {options.machine, options.overrides, compiler_flags}, options.json,
-                          options.max_error, options.views);
+  const Score score =
+      score_runs(read_runs(options.against), {options.machine, options.overrides, compiler_flags},
+                 ProgressBar().callback());
+  (options.json ? write_score_json : write_score_text)(std::cout, score, flag_words);
+  const std::string name = std::filesystem::path(options.against).filename();
+  options.views.write([&](const std::string&) { return score_chart(score, name); },
+                      [&] { return score_page(score, name, flag_words); });
+  const auto errs = [&](const ScoredRun& run) {
+    return options.max_error && 100 * std::abs(run.error) > *options.max_error;
+  };
+  return score.complete() && std::ranges::none_of(score.runs, errs) ? done : incomplete;
 }
 
 ExitStatus run_validate(const ValidateOptions& options) {
   const Validation validation = validation_for(options);
-  (options.json ? write_validation_json : write_validation_text)(std::cout, validation);
+  (options.json ? write_validation_json : write_validation_text)(std::cout, validation, flag_words);
   if (!options.save.empty()) {
     std::ostringstream json;
-    write_validation_json(json, validation);
+    write_validation_json(json, validation, flag_words);
     write_atomically(options.save, json.str());
   }
   options.views.write([&](const std::string&) { return validation_chart(validation); },
-                      [&] { return validation_page(validation); });
+                      [&] { return validation_page(validation, flag_words); });
   if (const double worst = 100 * validation.worst_error(); options.max_error && worst > *options.max_error) {
     std::cerr << fmt::format("cyclecast: the worst error, {:.1f}%, is above --max-error {}\n", worst,
                              *options.max_error);

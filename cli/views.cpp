@@ -78,7 +78,7 @@ std::vector<std::string> prediction_kinds(std::vector<std::string> own) {
 
 plot::Chart prediction_chart(const Exhibit& exhibit, const std::string& kind) {
   if (const auto roofline = plot::roofline_named(kind)) return plot::roofline_chart(exhibit, *roofline);
-  return kind == "ecm" ? plot::ecm_chart(exhibit) : plot::scaling_chart(exhibit.prediction);
+  return kind == "ecm" ? plot::ecm_chart(exhibit) : plot::scaling_chart(exhibit.explanation);
 }
 
 plot::Chart advice_chart(const Advice& advice, const Exhibit& exhibit, const std::string& kind) {

@@ -11,7 +11,7 @@ Json by_team_json(const ByTeam<Figure>& figures) {
 
 Json proposal_json(const Proposal& proposal) {
   const bool placed = proposal.position.line > 0;
-  return {{"kind", name_of(proposal.kind)},
+  return {{"kind", proposal.kind},
           {"kernel", placed ? Json(proposal.kernel) : Json()},
           {"file", placed ? Json(proposal.position.file) : Json()},
           {"line", placed ? Json(proposal.position.line) : Json()},
@@ -40,13 +40,6 @@ Json upgrade_json(const Upgrade& upgrade) {
   return {{"resource", upgrade.resource}, {"gain", by_team_json(upgrade.gain)}};
 }
 
-template <class Item>
-Json list_json(const std::vector<Item>& items, const auto& item_json) {
-  Json list = Json::array();
-  for (const Item& item : items) list.push_back(item_json(item));
-  return list;
-}
-
 Json data_flow_json(const DataFlow& flow) {
   const auto node_json = [](const DataFlow::Node& node) {
     return Json{{"name", node.name}, {"share", node.share}};
@@ -59,31 +52,32 @@ Json data_flow_json(const DataFlow& flow) {
                 {"next_pass", edge.next_pass}};
   };
   return {{"between_kernels", by_team_json(flow.between_kernels)},
-          {"nodes", list_json(flow.nodes, node_json)},
-          {"edges", list_json(flow.edges, edge_json)}};
+          {"nodes", array_of(flow.nodes, node_json)},
+          {"edges", array_of(flow.edges, edge_json)}};
 }
 
 }  // namespace
 
-void write_advice_json(std::ostream& out, const Advice& advice) {
+void write_advice_json(std::ostream& out, const Advice& advice, const Vocabulary& words) {
+  const Prediction& prediction = advice.explanation.prediction;
   const Balance& balance = advice.balance;
   write_json(out, {{"schema", 1},
-                   {"machine", advice.prediction.machine},
+                   {"machine", prediction.machine},
                    {"team", advice.team},
-                   {"seconds", advice.prediction.seconds ? by_team_json(advice.seconds) : Json()},
+                   {"seconds", prediction.total.seconds ? by_team_json(advice.seconds) : Json()},
                    {"verdict", advice.verdict},
-                   {"changes", list_json(advice.changes, change_json)},
-                   {"obstacles", list_json(advice.obstacles, proposal_json)},
-                   {"headroom", list_json(advice.headroom, headroom_json)},
-                   {"upgrades", list_json(advice.upgrades, upgrade_json)},
+                   {"changes", array_of(advice.changes, change_json)},
+                   {"obstacles", array_of(advice.obstacles, proposal_json)},
+                   {"headroom", array_of(advice.headroom, headroom_json)},
+                   {"upgrades", array_of(advice.upgrades, upgrade_json)},
                    {"balance", advice.upgrades.empty()
                                    ? Json()
                                    : Json{{"machine", balance.machine},
                                           {"intensity", or_null(balance.input)},
                                           {"restoring_cache", or_null(balance.restoring_cache)}}},
                    {"data_flow", advice.data_flow ? data_flow_json(*advice.data_flow) : Json()},
-                   {"assumptions", advice.assumptions},
-                   {"prediction", prediction_json(advice.prediction)}});
+                   {"assumptions", sentences(advice.diagnostics, Role::assumption, words)},
+                   {"prediction", prediction_json(advice.explanation, words)}});
 }
 
 }  // namespace cyclecast

@@ -8,7 +8,10 @@
 
 namespace cyclecast {
 
-void write_advice_text(std::ostream& out, const Advice& advice, Style style = {});
-void write_advice_json(std::ostream& out, const Advice& advice);
+// With its heading. Text and page show the same cells.
+[[nodiscard]] Table headroom_table(const Advice& advice);
+
+void write_advice_text(std::ostream& out, const Advice& advice, const Vocabulary& words, Style style = {});
+void write_advice_json(std::ostream& out, const Advice& advice, const Vocabulary& words);
 
 }  // namespace cyclecast

@@ -3,16 +3,14 @@
 #include <ostream>
 
 #include "engine/report/advice_report.hpp"
+#include "engine/report/labels.hpp"
 #include "engine/support/quantities.hpp"
-#include "engine/support/text.hpp"
 
 namespace cyclecast {
 namespace {
 
-std::string factor_text(double gain) { return fmt::format("{:.2f}x", gain); }
-
 std::string heading_of(const Proposal& proposal) {
-  std::string heading(name_of(proposal.kind));
+  std::string heading(proposal.kind);
   if (proposal.position.line == 0) return heading;
   return fmt::format("{}, {}:{} ({})", heading, proposal.position.file, proposal.position.line,
                      proposal.kernel);
@@ -41,19 +39,6 @@ void write_changes(std::ostream& out, const Advice& advice, Style style) {
   }
 }
 
-void write_headroom(std::ostream& out, const Advice& advice, Style style) {
-  out << '\n' << style.strong("When to stop") << ": each kernel's time over its bound's\n";
-  Table table("lrrlrlr");
-  table.add({"kernel", "share", "1 core", "bound", counted(advice.team, "core"), "bound", "flop/B"});
-  table.add_rule();
-  for (const Headroom& row : advice.headroom) {
-    table.add({row.kernel, fmt::format("{:.0f}%", 100 * row.share), factor_text(row.distance.one_core),
-               row.bound.one_core, factor_text(row.distance.team), row.bound.team,
-               row.intensity ? figure(row.intensity->value) : "-"});
-  }
-  table.write(out, 2);
-}
-
 void write_hardware(std::ostream& out, const Advice& advice, Style style) {
   out << '\n' << style.strong("Hardware") << ": the gain from doubling each resource\n";
   Table table("lrr");
@@ -68,11 +53,22 @@ void write_hardware(std::ostream& out, const Advice& advice, Style style) {
 
 }  // namespace
 
-void write_advice_text(std::ostream& out, const Advice& advice, Style style) {
-  const Prediction& prediction = advice.prediction;
-  out << style.strong(prediction.title.empty() ? prediction.input : prediction.title) << " on "
-      << prediction.machine;
-  if (prediction.seconds) {
+Table headroom_table(const Advice& advice) {
+  Table table("lrrlrlr");
+  table.add({"kernel", "share", "1 core", "bound", counted(advice.team, "core"), "bound", "flop/B"});
+  table.add_rule();
+  for (const Headroom& row : advice.headroom) {
+    table.add({row.kernel, percent_text(row.share), factor_text(row.distance.one_core), row.bound.one_core,
+               factor_text(row.distance.team), row.bound.team,
+               row.intensity ? figure(row.intensity->value) : "-"});
+  }
+  return table;
+}
+
+void write_advice_text(std::ostream& out, const Advice& advice, const Vocabulary& words, Style style) {
+  const Prediction& prediction = advice.explanation.prediction;
+  out << style.strong(name_of(*prediction.program)) << " on " << prediction.machine;
+  if (prediction.total.seconds) {
     out << fmt::format(": {} on 1 core, {} on {}", readable(advice.seconds.one_core),
                        readable(advice.seconds.team), counted(advice.team, "core"));
   }
@@ -80,10 +76,14 @@ void write_advice_text(std::ostream& out, const Advice& advice, Style style) {
   write_wrapped(out, "", advice.verdict);
   if (advice.data_flow) write_wrapped(out, "", advice.data_flow->sentence);
   write_changes(out, advice, style);
-  if (!advice.headroom.empty()) write_headroom(out, advice, style);
+  if (!advice.headroom.empty()) {
+    out << '\n' << style.strong("When to stop") << ": each kernel's time over its bound's\n";
+    headroom_table(advice).write(out, 2);
+  }
   if (!advice.upgrades.empty()) write_hardware(out, advice, style);
-  out << '\n' << style.strong("Assumptions") << ", besides those that `cyclecast predict` lists\n";
-  for (const std::string& assumption : advice.assumptions) write_wrapped(out, "  - ", assumption);
+  const std::string others = Phrase::of(", besides those that `<command predict>` lists").text(words);
+  write_list(out, style.strong("Assumptions") + others,
+             sentences(advice.diagnostics, Role::assumption, words));
 }
 
 }  // namespace cyclecast

@@ -14,8 +14,9 @@ namespace cyclecast {
 // What the speed-ups refer to, as a sentence.
 [[nodiscard]] std::string baseline_note(const Comparison& comparison);
 
-void write_comparison_text(std::ostream& out, const Comparison& comparison, Style style);
-void write_comparison_json(std::ostream& out, const Comparison& comparison);
-void write_comparison_csv(std::ostream& out, const Comparison& comparison);
+void write_comparison_text(std::ostream& out, const Comparison& comparison, const Vocabulary& words,
+                           Style style);
+void write_comparison_json(std::ostream& out, const Comparison& comparison, const Vocabulary& words);
+void write_comparison_csv(std::ostream& out, const Comparison& comparison, const Vocabulary& words);
 
 }  // namespace cyclecast

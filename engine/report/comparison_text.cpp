@@ -5,21 +5,18 @@
 
 #include "engine/report/comparison_report.hpp"
 #include "engine/report/csv.hpp"
+#include "engine/report/labels.hpp"
 #include "engine/support/quantities.hpp"
 
 namespace cyclecast {
 namespace {
 
-std::string speed_up_text(std::optional<double> speed_up) {
-  return speed_up ? fmt::format("{:.2f}x", *speed_up) : "-";
-}
-
 void add_run_cells(std::vector<std::string>& cells, const ComparedRun& run, bool per_iteration,
                    bool with_updates) {
   cells.push_back(run.seconds ? readable(*run.seconds) + (per_iteration ? "/it" : "") : "-");
   if (with_updates) cells.push_back(run.updates_per_second ? figure(*run.updates_per_second / 1e6) : "-");
-  cells.push_back(speed_up_text(run.speed_up));
-  cells.push_back(run.bound.empty() ? "-" : run.bound);
+  cells.push_back(run.speed_up ? factor_text(*run.speed_up) : "-");
+  cells.emplace_back(run.bound ? name_of(*run.bound) : "-");
 }
 
 }  // namespace
@@ -51,27 +48,25 @@ std::string baseline_note(const Comparison& comparison) {
                      first.variant, first.machine, counted(first.team.cores, "core"));
 }
 
-void write_comparison_text(std::ostream& out, const Comparison& comparison, Style style) {
+void write_comparison_text(std::ostream& out, const Comparison& comparison, const Vocabulary& words,
+                           Style style) {
   comparison_table(comparison).write(out);
   out << '\n';
   write_wrapped(out, "", baseline_note(comparison));
-  for (const std::string& sentence : comparison.verdict) write_wrapped(out, "", style.strong(sentence));
+  for (const Phrase& sentence : comparison.verdict)
+    write_wrapped(out, "", style.strong(sentence.text(words)));
   for (const ComparedCase& one : comparison.cases) {
     if (one.failure.empty()) continue;
     write_wrapped(out, style.warning("No time: "),
-                  fmt::format("{} on {}: {}", one.variant, one.machine, one.failure));
+                  fmt::format("{} on {}: {}", one.variant, one.machine, one.failure.text(words)));
   }
-  if (!comparison.assumptions.empty()) out << "\nAssumptions\n";
-  for (const std::string& text : comparison.assumptions) write_wrapped(out, "  - ", text);
+  write_list(out, "Assumptions", texts_of(comparison.assumptions, words));
 }
 
-void write_comparison_csv(std::ostream& out, const Comparison& comparison) {
+void write_comparison_csv(std::ostream& out, const Comparison& comparison, const Vocabulary& words) {
   CsvWriter csv(out);
-  for (const char* name :
-       {"machine", "variant", "cores", "seconds", "seconds_per_iteration", "updates_per_second", "speed_up",
-        "speed_up_on_machine", "bottleneck", "bound", "reason"}) {
-    csv.text(name);
-  }
+  csv.texts({"machine", "variant", "cores", "seconds", "seconds_per_iteration", "updates_per_second",
+             "speed_up", "speed_up_on_machine", "bottleneck", "bound", "reason"});
   csv.end_row();
   for (const ComparedCase& one : comparison.cases) {
     for (const ComparedRun* run : {&one.one_core, &one.team}) {
@@ -85,8 +80,8 @@ void write_comparison_csv(std::ostream& out, const Comparison& comparison) {
       for (const auto& value : {run->updates_per_second, run->speed_up, run->speed_up_here})
         csv.number(value);
       csv.text(run->bottleneck);
-      csv.text(run->bound);
-      csv.text(one.failure);
+      csv.text(run->bound ? name_of(*run->bound) : "");
+      csv.text(one.failure.text(words));
       csv.end_row();
     }
   }

@@ -33,6 +33,10 @@ void CsvWriter::text(std::string_view cell) {
   row_ += ',';
 }
 
+void CsvWriter::texts(std::initializer_list<std::string_view> cells) {
+  for (const std::string_view cell : cells) text(cell);
+}
+
 void CsvWriter::number(std::optional<double> value) {
   if (value) append_digits(row_, *value, std::chars_format::general, 7);
   row_ += ',';

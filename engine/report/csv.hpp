@@ -14,6 +14,7 @@ class CsvWriter {
 
   // Text that a spreadsheet would take for a formula gets an apostrophe in front.
   void text(std::string_view cell);
+  void texts(std::initializer_list<std::string_view> cells);
   void number(std::optional<double> value);  // Seven digits; an empty cell without a value.
   void exact(double value);
   void end_row();

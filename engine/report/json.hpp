@@ -24,6 +24,13 @@ template <class Value>
   return value ? Json(*value) : Json();
 }
 
+template <class Items, class Convert>
+[[nodiscard]] Json array_of(const Items& items, const Convert& convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
 // An integer where the count is whole.
 [[nodiscard]] inline Json count_json(double count) {
   const bool whole = std::abs(count) < 0x1p63 && count == std::round(count);

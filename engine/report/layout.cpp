@@ -47,7 +47,7 @@ void Table::write(std::ostream& out, int indent) const {
         line.append(widths[i] + (i > 0 ? gap : 0), '-');
       } else if (i < row.size()) {
         const std::string padding(widths[i] - shown_width(row[i]), ' ');
-        line += i < alignment_.size() && alignment_[i] == 'r' ? padding + row[i] : row[i] + padding;
+        line += alignment_.at(i) == 'r' ? padding + row[i] : row[i] + padding;
         line.append(gap, ' ');
       }
     }
@@ -74,6 +74,9 @@ std::string counted(double count, std::string_view noun) {
   return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
 }
 
+std::string percent_text(double share) { return fmt::format("{:.0f}%", 100 * share); }
+std::string factor_text(double gain) { return fmt::format("{:.2f}x", gain); }
+
 void write_wrapped(std::ostream& out, std::string_view lead, std::string_view text) {
   constexpr std::size_t page_width = 100;
   const std::size_t indent = shown_width(lead);
@@ -91,6 +94,11 @@ void write_wrapped(std::ostream& out, std::string_view lead, std::string_view te
     column += shown_width(word);
   }
   out << '\n';
+}
+
+void write_list(std::ostream& out, std::string_view heading, const std::vector<std::string>& items) {
+  if (!items.empty()) out << '\n' << heading << '\n';
+  for (const std::string& item : items) write_wrapped(out, "  - ", item);
 }
 
 }  // namespace cyclecast

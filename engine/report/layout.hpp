@@ -8,6 +8,8 @@
 
 namespace cyclecast {
 
+constexpr double giga = 1e9;
+
 struct Style {
   bool colour = false;
 
@@ -27,9 +29,8 @@ class Table {
   void write(std::ostream& out, int indent = 0) const;
 
   [[nodiscard]] const std::string& alignment() const { return alignment_; }
-  [[nodiscard]] const std::vector<std::vector<std::string>>& rows() const {
-    return rows_;
-  }  // A rule is empty.
+  // A rule is an empty row.
+  [[nodiscard]] const std::vector<std::vector<std::string>>& rows() const { return rows_; }
 
  private:
   std::string alignment_;
@@ -43,8 +44,12 @@ class Table {
 [[nodiscard]] std::string grouped(double count);
 // "1 core", "8 cores".
 [[nodiscard]] std::string counted(double count, std::string_view noun);
+[[nodiscard]] std::string percent_text(double share);  // "42%"
+[[nodiscard]] std::string factor_text(double gain);    // "1.25x"
 
 // Breaks `text` between words. Lines after the first are indented as far as `lead` is long.
 void write_wrapped(std::ostream& out, std::string_view lead, std::string_view text);
+// After an empty line; nothing if there are no items.
+void write_list(std::ostream& out, std::string_view heading, const std::vector<std::string>& items);
 
 }  // namespace cyclecast

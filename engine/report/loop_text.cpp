@@ -18,27 +18,33 @@ void write_detail(std::ostream& out, std::string_view label, std::string_view te
   write_wrapped(out, fmt::format("  {:<{}}", label, detail_indent - 2), text);
 }
 
-std::string overlap_text(const Prediction& prediction) {
-  if (prediction.overlapping.empty()) return {};
-  if (prediction.overlapping.size() == prediction.levels.size()) return " (all terms overlap)";
-  return fmt::format(" (overlapping: {})", joined(prediction.overlapping, ", "));
+std::string overlap_text(const Machine& machine) {
+  std::vector<std::string> terms;
+  for (std::size_t level = 0; level <= machine.caches.size(); ++level) {
+    if (machine.overlaps(level)) terms.push_back(level == 0 ? "T_nOL" : machine.link_name(level - 1));
+  }
+  if (terms.size() > machine.caches.size()) return " (all terms overlap)";
+  return terms.empty() ? "" : fmt::format(" (overlapping: {})", joined(terms, ", "));
 }
 
-void write_ecm(std::ostream& out, const LoopPrediction& loop, const Prediction& prediction) {
+void write_ecm(std::ostream& out, const LoopResult& loop, const LoopDetails& details,
+               const Explanation& explanation) {
   const Ecm& ecm = loop.ecm;
   write_detail(out, "ECM",
                fmt::format("{} = {} cy/CL{}{}", ecm_notation(ecm), figure(ecm.textbook.value),
-                           prediction.cores > 1 ? " on each core" : "", overlap_text(prediction)));
-  for (const auto& [name, cycles] : ecm.refinements) {
+                           explanation.prediction.cores > 1 ? " on each core" : "",
+                           overlap_text(explanation.machine)));
+  for (const Refinement& refinement : ecm.refinements) {
+    const double cycles = refinement.cycles.value;
     write_detail(out, "",
-                 fmt::format("{} {} {}", cycles.value < 0 ? '-' : '+', figure(std::abs(cycles.value)), name));
+                 fmt::format("{} {} {}", cycles < 0 ? '-' : '+', figure(std::abs(cycles)), refinement.name));
   }
-  if (loop.synchronisation.value > 0) {
-    write_detail(out, "", fmt::format("+ {} forks and barriers", figure(loop.synchronisation.value)));
+  if (loop.team.synchronisation.value > 0) {
+    write_detail(out, "", fmt::format("+ {} forks and barriers", figure(loop.team.synchronisation.value)));
   }
-  Table table("l" + std::string(loop.levels.size(), 'r'));
+  Table table("l" + std::string(details.levels.size(), 'r'));
   std::vector<std::string> names{"one core, data in"}, textbook{"textbook"}, refined{"refined"};
-  for (const LevelTime& level : loop.levels) {
+  for (const LevelTime& level : details.levels) {
     names.push_back(level.level);
     textbook.push_back(figure(level.textbook.value));
     refined.push_back(figure(level.refined.value));
@@ -47,19 +53,18 @@ void write_ecm(std::ostream& out, const LoopPrediction& loop, const Prediction& 
   table.write(out, detail_indent);
 }
 
-void write_work(std::ostream& out, const LoopPrediction& loop) {
-  const std::string each = fmt::format("{} each, {} to a cache line (CL)", counted(loop.flops.value, "flop"),
-                                       figure(loop.work.per_cl.value));
+void write_work(std::ostream& out, const CoreWork& core, bool sized) {
   write_detail(out, "Work",
-               loop.sized ? fmt::format("{} of {}", counted(loop.iterations.value, "iteration"), each)
-                          : "iterations of " + each);
-  for (const std::string& note : loop.notes) write_detail(out, "", note);
+               fmt::format("{} of {} each, {} to a cache line (CL)",
+                           sized ? counted(core.iterations.value, "iteration") : "iterations",
+                           counted(core.flops.value, "flop"), figure(core.work.per_cl.value)));
 }
 
 void write_ports(std::ostream& out, const CoreTime& time) {
   std::vector<std::string> ports;
   for (const PortPressure& port : time.ports) {
-    if (port.busy.value >= 0.005) ports.push_back(fmt::format("{}={}", port.port, figure(port.busy.value)));
+    if (port.busy.value >= least_pressure)
+      ports.push_back(fmt::format("{}={}", port.port, figure(port.busy.value)));
   }
   if (!ports.empty()) write_detail(out, "", "cycles on each port: " + joined(ports, ", "));
 }
@@ -72,7 +77,7 @@ void write_core(std::ostream& out, const MachineVersion& steady) {
                   counted(steady.iterations.value, "iteration"), figure(time.total.value),
                   time.limiter.empty() ? "" : ", set by " + time.limiter));
   write_ports(out, time);
-  if (!time.critical_recurrence.empty() && time.recurrence * 2 > time.total) {
+  if (has_telling_recurrence(time)) {
     write_detail(out, "", fmt::format("recurrence of {} cycles:", figure(time.recurrence.value)));
     for (const int index : time.critical_recurrence) {
       out << std::string(detail_indent + 2, ' ') << steady.instructions()[index].text << '\n';
@@ -80,7 +85,7 @@ void write_core(std::ostream& out, const MachineVersion& steady) {
   }
   std::vector<std::string> arms;
   for (const Arm& arm : time.arms) {
-    arms.push_back(fmt::format("{} cycles ({:.0f}% of trips)", figure(arm.total.value), 100 * arm.share));
+    arms.push_back(fmt::format("{} cycles ({} of trips)", figure(arm.total.value), percent_text(arm.share)));
   }
   if (!arms.empty()) write_detail(out, "", "branch arms: " + joined(arms, ", "));
   for (const auto& [name, cycles] :
@@ -90,15 +95,17 @@ void write_core(std::ostream& out, const MachineVersion& steady) {
   }
 }
 
-void write_traffic(std::ostream& out, const LoopPrediction& loop) {
+void write_traffic(std::ostream& out, const LoopResult& loop, const std::vector<TrafficRange>& ranges) {
   write_detail(out, "Traffic", "in bytes per iteration");
   Table table("lrrrrr");
   std::vector<std::string> head{"link", "in", "out", "cy/CL"};
-  if (loop.links.front().best) head.insert(head.end(), {"ordered indices", "random indices"});
+  if (!ranges.empty()) head.insert(head.end(), {"ordered indices", "random indices"});
   table.add(head);
-  for (const LinkUse& link : loop.links) {
-    std::vector row{link.link, figure(link.in.value), figure(link.out.value), figure(link.cycles.value)};
-    if (link.best) row.insert(row.end(), {figure(link.best->value), figure(link.worst->value)});
+  for (std::size_t i = 0; i < loop.links.size(); ++i) {
+    const LinkUse& link = loop.links[i];
+    std::vector row{link.link, figure(link.in.value), figure(link.out.value),
+                    figure(loop.ecm.transfers[i].value)};
+    if (!ranges.empty()) row.insert(row.end(), {figure(ranges[i].best.value), figure(ranges[i].worst.value)});
     table.add(row);
   }
   table.write(out, detail_indent);
@@ -111,9 +118,9 @@ std::string fit_text(const CacheFit& fit) {
   return (fit.holds ? "fits while " : "would fit with ") + joined(limits, " or ");
 }
 
-void write_reuses(std::ostream& out, const LoopPrediction& loop) {
+void write_reuses(std::ostream& out, const std::vector<DataReuse>& reuses) {
   std::string_view label = "Reuse";
-  for (const DataReuse& reuse : loop.reuses) {
+  for (const DataReuse& reuse : reuses) {
     const bool always_fits = reuse.caches.front().holds && reuse.caches.front().limits.empty();
     if (always_fits) continue;
     const std::string where = reuse.line > 0     ? fmt::format("across the loop at line {}", reuse.line)
@@ -129,17 +136,18 @@ void write_reuses(std::ostream& out, const LoopPrediction& loop) {
   }
 }
 
-void write_scaling(std::ostream& out, const LoopPrediction& loop, const Prediction& prediction) {
-  if (loop.scaling.size() < 2) return;
-  if (!loop.work.parallel) return write_detail(out, "Scaling", "none: the loop is serial");
+void write_scaling(std::ostream& out, const Scaling& scaling, bool parallel, const Explanation& explanation) {
+  if (scaling.points.size() < 2) return;
+  if (!parallel) return write_detail(out, "Scaling", "none: the loop is serial");
   write_detail(out, "Scaling",
-               loop.saturation ? "a shared link saturates at " + counted(*loop.saturation, "core")
-                               : "no shared link saturates");
+               scaling.saturation ? "a shared link saturates at " + counted(*scaling.saturation, "core")
+                                  : "no shared link saturates");
   std::vector<std::string> cores{"cores"}, cycles{"cy/CL"}, speed_ups{"speed-up"};
-  for (const ScalingPoint& point : loop.scaling) {
+  for (const ScalingPoint& point : scaling.points) {
     const bool telling = std::has_single_bit(static_cast<unsigned>(point.cores)) ||
-                         point.cores == loop.saturation || point.cores == prediction.cores ||
-                         point.cores == prediction.socket_cores || &point == &loop.scaling.back();
+                         point.cores == scaling.saturation || point.cores == explanation.prediction.cores ||
+                         point.cores == explanation.machine.topology.cores_per_socket ||
+                         &point == &scaling.points.back();
     if (!telling) continue;
     cores.push_back(std::to_string(point.cores));
     cycles.push_back(figure(point.cycles.value));
@@ -150,9 +158,8 @@ void write_scaling(std::ostream& out, const LoopPrediction& loop, const Predicti
   table.write(out, detail_indent);
 }
 
-void write_roofline(std::ostream& out, const LoopPrediction& loop) {
-  const Roofline& roofline = loop.roofline;
-  const std::string by = roofline.bound == "core" ? "the core" : roofline.bound + " bandwidth";
+void write_roofline(std::ostream& out, const Roofline& roofline) {
+  const std::string by = roofline.core_bound ? "the core" : roofline.bound + " bandwidth";
   if (roofline.flops.value <= 0) {
     return write_detail(
         out, "Roofline",
@@ -181,14 +188,18 @@ std::string ecm_notation(const Ecm& ecm) {
   return text + "}";
 }
 
-void write_loop_details(std::ostream& out, const LoopPrediction& loop, const Prediction& prediction) {
-  write_ecm(out, loop, prediction);
-  write_work(out, loop);
-  if (loop.steady) write_core(out, *loop.steady);
-  write_traffic(out, loop);
-  write_reuses(out, loop);
-  write_scaling(out, loop, prediction);
-  write_roofline(out, loop);
+void write_loop_details(std::ostream& out, const Explanation& explanation, std::size_t loop,
+                        const std::vector<std::string>& notes) {
+  const LoopResult& result = *explanation.prediction.loops[loop].result;
+  const LoopDetails& details = explanation.loops[loop];
+  write_ecm(out, result, details, explanation);
+  write_work(out, result.core, explanation.prediction.sized);
+  for (const std::string& note : notes) write_detail(out, "", note);
+  if (result.core.steady) write_core(out, *result.core.steady);
+  write_traffic(out, result, details.ranges);
+  write_reuses(out, details.reuses);
+  write_scaling(out, details.scaling, result.core.work.parallel, explanation);
+  write_roofline(out, details.roofline);
 }
 
 }  // namespace cyclecast

@@ -49,9 +49,7 @@ Json machine_object(Machine machine) {
 }  // namespace
 
 void write_machine_list_json(std::ostream& out, std::span<const Machine> machines) {
-  Json list = Json::array();
-  for (const Machine& machine : machines) list.push_back(machine_object(machine));
-  write_json(out, list);
+  write_json(out, array_of(machines, machine_object));
 }
 
 void write_machine_json(std::ostream& out, const Machine& machine) {

@@ -1,23 +1,34 @@
 #include "engine/report/prediction_json.hpp"
 
+#include "engine/report/labels.hpp"
 #include "engine/report/prediction_report.hpp"
+#include "engine/report/verdict.hpp"
 
 namespace cyclecast {
 namespace {
 
-constexpr double giga = 1e9;
-
-template <class Items, class Convert>
-Json array_of(const Items& items, const Convert& convert) {
-  Json array = Json::array();
-  for (const auto& item : items) array.push_back(convert(item));
-  return array;
+Json diagnostic_json(const Diagnostic& diagnostic, const Vocabulary& words) {
+  const Position& place = diagnostic.place;
+  return {{"kind", diagnostic.kind->name},
+          {"role", name_of(diagnostic.kind->role)},
+          {"file", place.file.empty() ? Json() : Json(place.file)},
+          {"line", place.line > 0 ? Json(place.line) : Json()},
+          {"message", diagnostic.message.text(words)},
+          {"cure", diagnostic.cure.empty() ? Json() : Json(diagnostic.cure.text(words))}};
 }
 
-Json link_json(const LinkUse& link) {
-  Json json{{"link", link.link}, {"bytes_in", link.in}, {"bytes_out", link.out}, {"cycles", link.cycles}};
-  if (link.best) json.update({{"bytes_best", *link.best}, {"bytes_worst", *link.worst}});
-  return json;
+Json traffic_json(const LoopResult& loop, const std::vector<TrafficRange>& ranges) {
+  Json links = Json::array();
+  for (std::size_t i = 0; i < loop.links.size(); ++i) {
+    const LinkUse& link = loop.links[i];
+    links.push_back({{"link", link.link},
+                     {"bytes_in", link.in},
+                     {"bytes_out", link.out},
+                     {"cycles", loop.ecm.transfers[i]}});
+    if (!ranges.empty())
+      links.back().update({{"bytes_best", ranges[i].best}, {"bytes_worst", ranges[i].worst}});
+  }
+  return links;
 }
 
 Json fit_json(const CacheFit& fit) {
@@ -37,7 +48,7 @@ Json roofline_json(const Roofline& roofline) {
   const bool runs = !roofline.levels.empty();
   return {{"intensity", runs ? or_null(roofline.levels.back().intensity) : Json()},
           {"gflops", roofline.flops / giga},
-          {"bound", runs ? roofline.bound : "core"},
+          {"bound", roofline.bound},
           {"cache_aware_intensity", runs ? or_null(roofline.levels.front().intensity) : Json()},
           {"core_gflops", roofline.in_core / giga},
           {"iterations_per_second", roofline.limit},
@@ -65,71 +76,78 @@ void add_trip_json(Json& core, const MachineVersion& steady) {
       array_of(time.critical_recurrence, [&](int index) { return steady.instructions()[index].text; });
 }
 
-void add_timing_json(Json& json, const Timing& timing, bool sized) {
-  json["ecm"] = Json::object();
-  json["ecm_refined"] = Json::object();
-  for (const LevelTime& level : timing.levels) {
+void add_timing_json(Json& json, const Timing& timing, const std::vector<LevelTime>& levels,
+                     const Scaling& scaling, bool sized) {
+  for (const LevelTime& level : levels) {
     json["ecm"][level.level] = level.textbook;
     json["ecm_refined"][level.level] = level.refined;
   }
   json["cycles_per_cl"] = timing.cycles;
   json["seconds"] = sized ? Json(timing.seconds) : Json();
-  json["bottleneck"] = timing.bottleneck;
-  json["bound"] = timing.bound;
-  json["scaling"] = array_of(timing.scaling, [](const ScalingPoint& point) -> Json {
+  json["bottleneck"] = timing.bottleneck.name;
+  json["bound"] = name_of(timing.bound);
+  json["scaling"] = array_of(scaling.points, [](const ScalingPoint& point) -> Json {
     return {{"cores", point.cores}, {"cycles_per_cl", point.cycles}, {"speed_up", point.speed_up}};
   });
-  json["saturation_cores"] = or_null(timing.saturation);
+  json["saturation_cores"] = or_null(scaling.saturation);
 }
 
-void add_model_json(Json& json, const LoopPrediction& loop) {
-  const auto& steady = loop.steady;
-  json["iterations"] = loop.sized ? count_json(loop.iterations.value) : Json();
-  json["iterations_per_cl"] = count_json(loop.work.per_cl.value);
-  json["flops_per_iteration"] = count_json(loop.flops.value);
+void add_model_json(Json& json, const LoopResult& loop, const LoopDetails& details, bool sized) {
+  const auto& steady = loop.core.steady;
+  json["iterations"] = sized ? count_json(loop.core.iterations.value) : Json();
+  json["iterations_per_cl"] = count_json(loop.core.work.per_cl.value);
+  json["flops_per_iteration"] = count_json(loop.core.flops.value);
   json["instructions"] = steady ? Json(steady->instructions().size()) : Json();
   json["iterations_per_trip"] = steady ? count_json(steady->iterations.value) : Json();
   json["core_cycles_per_trip"] = steady ? Json(steady->time->total) : Json();
   json["core"] = {{"overlapping", loop.ecm.overlapping}, {"non_overlapping", loop.ecm.non_overlapping}};
   if (steady) add_trip_json(json["core"], *steady);
-  json["traffic"] = array_of(loop.links, link_json);
-  json["layer_conditions"] = array_of(loop.reuses, reuse_json);
+  json["traffic"] = traffic_json(loop, details.ranges);
+  json["layer_conditions"] = array_of(details.reuses, reuse_json);
   json["refinements"] = array_of(loop.ecm.refinements, [](const Refinement& refinement) -> Json {
     return {{"name", refinement.name}, {"cycles", refinement.cycles}};
   });
-  json["clock_hz"] = loop.clock;
-  json["synchronisation"] = loop.synchronisation;
-  add_timing_json(json, loop, loop.sized);
-  json["gflops"] = loop.flop_rate / giga;
-  json["parallel"] = loop.work.parallel;
-  json["roofline"] = roofline_json(loop.roofline);
-  json["verdict"] = loop.verdict;
+  json["clock_hz"] = loop.team.clock;
+  json["synchronisation"] = loop.team.synchronisation;
+  add_timing_json(json, loop.timing, details.levels, details.scaling, sized);
+  json["gflops"] = loop.flop_rate() / giga;
+  json["parallel"] = loop.core.work.parallel;
+  json["roofline"] = roofline_json(details.roofline);
 }
 
-Json loop_json(const LoopPrediction& loop) {
-  Json json{{"function", loop.function},
-            {"file", loop.position.file},
-            {"line", loop.position.line},
+Json loop_json(const Explanation& explanation, std::size_t index, const Vocabulary& words) {
+  const LoopPrediction& loop = explanation.prediction.loops[index];
+  Json json{{"function", loop.site.function},
+            {"file", loop.site.position.file},
+            {"line", loop.site.position.line},
             {"status", loop.modelled() ? "ok" : "unsupported"}};
+  Diagnostics diagnostics = loop.diagnostics;
   if (loop.modelled()) {
-    add_model_json(json, loop);
+    add_model_json(json, *loop.result, explanation.loops[index], explanation.prediction.sized);
+    json["verdict"] = verdict_on(explanation, index);
   } else {
-    json["reason"] = loop.unsupported;
+    json["reason"] = loop.result.unknown().sentence().text(words);
+    diagnostics.insert(diagnostics.begin(), loop.result.unknown());
   }
-  json["notes"] = loop.notes;
-  json["assumptions"] = loop.assumptions;
+  json["notes"] = sentences(diagnostics, Role::note, words);
+  json["assumptions"] = sentences(diagnostics, Role::assumption, words);
+  json["diagnostics"] =
+      array_of(diagnostics, [&](const Diagnostic& one) { return diagnostic_json(one, words); });
   return json;
 }
 
-Json kernel_json(const KernelPrediction& kernel, const Prediction& prediction) {
+Json kernel_json(const Explanation& explanation, std::size_t index) {
+  const Prediction& prediction = explanation.prediction;
+  const KernelPrediction& kernel = prediction.kernels[index];
   Json json{{"name", kernel.name},
-            {"status", kernel.complete ? "ok" : "unsupported"},
+            {"status", kernel.timing ? "ok" : "unsupported"},
             {"calls", kernel.calls},
             {"loops", kernel.loops}};
-  if (!kernel.complete) return json;
-  add_timing_json(json, kernel, prediction.loops[kernel.main_loop].sized);
-  json["share"] = prediction.seconds ? Json(kernel.share) : Json();
-  json["socket_speed_up"] = kernel.socket_speed_up;
+  if (!kernel.timing) return json;
+  const auto& [levels, scaling] = explanation.kernels[index];
+  add_timing_json(json, *kernel.timing, levels, scaling, prediction.sized);
+  json["share"] = prediction.total.seconds ? Json(prediction.share_of(kernel).value_or(0)) : Json();
+  json["socket_speed_up"] = on_one_socket(scaling.points, explanation).speed_up;
   return json;
 }
 
@@ -156,28 +174,34 @@ Json offload_json(const OffloadPrediction& offload) {
 
 }  // namespace
 
-Json prediction_json(const Prediction& prediction) {
+Json prediction_json(const Explanation& explanation, const Vocabulary& words) {
+  const Prediction& prediction = explanation.prediction;
   Json json{{"schema", 1},
-            {"input", prediction.input},
+            {"input", prediction.program->input},
             {"machine", prediction.machine},
-            {"clock_hz", prediction.clock},
+            {"clock_hz", explanation.machine.clock},
             {"cores", prediction.cores},
-            {"seconds", or_null(prediction.seconds)},
-            {"updates_per_second", or_null(prediction.updates_per_second)}};
-  json["sizes"] = Json::object();
-  for (const auto& [name, value] : prediction.sizes) json["sizes"][name] = value;
-  json["commands"] = prediction.commands;
-  json["loops"] = array_of(prediction.loops, loop_json);
-  json["kernels"] = array_of(prediction.kernels,
-                             [&](const KernelPrediction& kernel) { return kernel_json(kernel, prediction); });
-  json["speed_ups"] = prediction.speed_ups;
-  if (prediction.offload) json["offload"] = offload_json(*prediction.offload);
-  json["assumptions"] = prediction.assumptions;
+            {"seconds", or_null(prediction.total.seconds)},
+            {"modelled_seconds", prediction.sized ? Json(prediction.total.modelled) : Json()},
+            {"updates_per_second", or_null(prediction.total.updates_per_second)},
+            {"sizes", prediction.sizes},
+            {"commands", prediction.program->commands},
+            {"loops", Json::array()},
+            {"kernels", Json::array()},
+            {"speed_ups", explanation.speed_ups}};
+  for (std::size_t i = 0; i < prediction.loops.size(); ++i)
+    json["loops"].push_back(loop_json(explanation, i, words));
+  for (std::size_t i = 0; i < prediction.kernels.size(); ++i)
+    json["kernels"].push_back(kernel_json(explanation, i));
+  if (explanation.offload) json["offload"] = offload_json(*explanation.offload);
+  json["assumptions"] = sentences(prediction.diagnostics, Role::assumption, words);
+  json["diagnostics"] = array_of(findings_of(prediction),
+                                 [&](const Finding& one) { return diagnostic_json(one.diagnostic, words); });
   return json;
 }
 
-void write_prediction_json(std::ostream& out, const Prediction& prediction) {
-  write_json(out, prediction_json(prediction));
+void write_prediction_json(std::ostream& out, const Explanation& explanation, const Vocabulary& words) {
+  write_json(out, prediction_json(explanation, words));
 }
 
 }  // namespace cyclecast

@@ -1,11 +1,11 @@
 // For reports that hold a prediction's JSON within their own.
 #pragma once
 
-#include "engine/predict/prediction.hpp"
+#include "engine/predict/explanation.hpp"
 #include "engine/report/json.hpp"
 
 namespace cyclecast {
 
-[[nodiscard]] Json prediction_json(const Prediction& prediction);
+[[nodiscard]] Json prediction_json(const Explanation& explanation, const Vocabulary& words);
 
 }  // namespace cyclecast

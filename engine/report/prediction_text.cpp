@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <ostream>
 
-#include "engine/explore/exhibit.hpp"
+#include "engine/report/labels.hpp"
 #include "engine/report/prediction_report.hpp"
+#include "engine/report/verdict.hpp"
 #include "engine/support/quantities.hpp"
 #include "engine/support/text.hpp"
 
@@ -15,97 +16,112 @@ std::string place_text(const Prediction& prediction) {
   return fmt::format("on {} of {}", counted(prediction.cores, "core"), prediction.machine);
 }
 
-std::string loop_answer(const LoopPrediction& loop) {
+std::string loop_answer(const LoopResult& loop, bool sized) {
   std::vector<std::string> parts;
-  if (loop.sized) parts.push_back(readable(loop.seconds));
-  parts.push_back(figure(loop.cycles.value) + " cy/CL");
-  if (loop.flop_rate.value > 0) parts.push_back(readable(loop.flop_rate));
+  if (sized) parts.push_back(readable(loop.timing.seconds));
+  parts.push_back(figure(loop.timing.cycles.value) + " cy/CL");
+  if (loop.flop_rate().value > 0) parts.push_back(readable(loop.flop_rate()));
   return joined(parts, ", ");
 }
 
 // `place` follows the figures, for a loop that opens the report.
-void write_loop(std::ostream& out, const LoopPrediction& loop, const Prediction& prediction, Style style,
-                const std::string& place) {
-  if (!loop.modelled()) {
-    out << loop_label(loop) << ": " << style.warning("unsupported") << '\n';
-    return write_wrapped(out, "  ", loop.unsupported);
-  }
-  out << style.strong(loop_label(loop) + ": " + loop_answer(loop)) << place << '\n';
-  write_wrapped(out, "", loop.verdict);
-  if (!loop.runs()) return;
-  out << '\n';
-  write_loop_details(out, loop, prediction);
+void write_loop(std::ostream& out, const Explanation& explanation, int index,
+                const std::vector<std::string>& notes, Style style, const std::string& place) {
+  const LoopPrediction& loop = explanation.prediction.loops[index];
+  out << style.strong(loop_label(loop.site) + ": " + loop_answer(*loop.result, explanation.prediction.sized))
+      << place << '\n';
+  write_wrapped(out, "", verdict_on(explanation, index));
+  if (loop.runs()) write_loop_details(out << '\n', explanation, index, notes);
 }
 
 void write_total(std::ostream& out, const Prediction& prediction, Style style) {
-  const std::string& name = prediction.title.empty() ? prediction.input : prediction.title;
-  if (!prediction.seconds) {
-    const auto missing =
-        std::ranges::count_if(prediction.loops, [](const auto& loop) { return !loop.modelled(); });
+  const std::string& name = name_of(*prediction.program);
+  const Total& total = prediction.total;
+  if (!total.seconds) {
+    const auto missing = std::ranges::count(prediction.loops, false, &LoopPrediction::modelled);
     const std::string why = missing > 0
                                 ? style.warning(fmt::format("no total, with {} of {} unsupported", missing,
                                                             counted(prediction.loops.size(), "loop")))
                                 : "no total without sizes";
-    out << style.strong(name) << ' ' << place_text(prediction) << ": " << why << '\n';
+    out << style.strong(name) << ' ' << place_text(prediction) << ": " << why << modelled_clause(prediction)
+        << '\n';
     return;
   }
-  std::string answer = readable(*prediction.seconds);
-  if (prediction.updates_per_second) {
-    answer += fmt::format(", {} million updates/s", figure(*prediction.updates_per_second / 1e6));
-  }
-  const bool sums_functions = !prediction.is_workload && prediction.kernels.size() > 1;
+  std::string answer = readable(*total.seconds);
+  if (total.updates_per_second)
+    answer += fmt::format(", {} million updates/s", figure(*total.updates_per_second / 1e6));
+  const bool sums_functions = prediction.program->order == CallOrder::apart && prediction.kernels.size() > 1;
   out << style.strong(name + ": " + answer) << (sums_functions ? " for one call of each function " : " ")
       << place_text(prediction) << '\n';
-  if (!prediction.verdict.empty()) write_wrapped(out, "", prediction.verdict);
+  if (const std::string verdict = verdict_on(prediction); !verdict.empty()) write_wrapped(out, "", verdict);
 }
 
-void write_kernel_table(std::ostream& out, const Prediction& prediction, Style style) {
-  const std::size_t memory = prediction.levels.size() - 1, cache = memory - 1;
-  const int socket = prediction.socket_cores;
+void write_kernel_table(std::ostream& out, const Explanation& explanation, Style style) {
+  const Prediction& prediction = explanation.prediction;
+  const auto& caches = explanation.machine.caches;
   Table table("lrrrrrrlr");
   table.add({"", "", "cy/CL", "cy/CL", "cy/CL", "", "", "", "speed-up"});
-  table.add({"kernel", "calls", "in " + prediction.levels[cache], "in memory", "as run", "time", "share",
-             "bound by", "on " + counted(socket, "core")});
+  table.add({"kernel", "calls", "in " + caches.back().name, "in memory", "as run", "time", "share",
+             "bound by", "on " + counted(explanation.machine.topology.cores_per_socket, "core")});
   table.add_rule();
-  for (const KernelPrediction& kernel : prediction.kernels) {
-    if (!kernel.complete) {
+  for (std::size_t i = 0; i < prediction.kernels.size(); ++i) {
+    const KernelPrediction& kernel = prediction.kernels[i];
+    if (!kernel.timing) {
       table.add({kernel.name, grouped(kernel.calls), "", "", "", "", "", style.warning("unsupported")});
       continue;
     }
-    table.add({kernel.name, grouped(kernel.calls), figure(kernel.levels[cache].refined.value),
-               figure(kernel.levels[memory].refined.value), figure(kernel.cycles.value),
-               readable(kernel.seconds), prediction.seconds ? fmt::format("{:.0f}%", 100 * kernel.share) : "",
-               kernel.bound, fmt::format("{:.1f}", kernel.socket_speed_up)});
+    const auto& [levels, scaling] = explanation.kernels[i];
+    table.add({kernel.name, grouped(kernel.calls), figure(levels[caches.size() - 1].refined.value),
+               figure(levels.back().refined.value), figure(kernel.timing->cycles.value),
+               readable(kernel.timing->seconds), share_text(kernel.timing->seconds, prediction),
+               std::string(name_of(kernel.timing->bound)),
+               fmt::format("{:.1f}", on_one_socket(scaling.points, explanation).speed_up)});
   }
-  if (!prediction.speed_ups.empty()) {
+  if (!explanation.speed_ups.empty()) {
     table.add_rule();
-    table.add({"total", "", "", "", "", readable(*prediction.seconds), "100%", "",
-               fmt::format("{:.1f}", prediction.speed_ups[socket - 1])});
+    table.add({"total", "", "", "", "", readable(*prediction.total.seconds), "100%", "",
+               fmt::format("{:.1f}", on_one_socket(explanation.speed_ups, explanation))});
   }
-  out << '\n';
-  table.write(out);
-  out << '\n';
+  table.write(out << '\n');
   write_wrapped(
-      out, "",
+      out << '\n', "",
       fmt::format("cy/CL: cycles per cache line of work; in {} and in memory on one core, and as run with "
                   "these sizes and cores.",
-                  prediction.levels[cache]));
+                  caches.back().name));
 }
 
-void write_loop_table(std::ostream& out, const Prediction& prediction, Style style) {
+void write_loop_table(std::ostream& out, const Explanation& explanation, Style style) {
   Table table("lrrl");
   table.add({"loop", "cy/CL", "time", "bound by"});
   table.add_rule();
-  for (const LoopPrediction& loop : prediction.loops) {
-    if (loop.modelled()) {
-      table.add({loop_label(loop), figure(loop.cycles.value), loop.sized ? readable(loop.seconds) : "",
-                 loop.runs() ? loop.bound : "does not run"});
-    } else {
-      table.add({loop_label(loop), "", "", style.warning("unsupported")});
+  for (const LoopPrediction& loop : explanation.prediction.loops) {
+    if (!loop.modelled()) {
+      table.add({loop_label(loop.site), "", "", style.warning("unsupported")});
+      continue;
     }
+    const Timing& timing = loop.result->timing;
+    table.add({loop_label(loop.site), figure(timing.cycles.value),
+               explanation.prediction.sized ? readable(timing.seconds) : "",
+               std::string(loop.runs() ? name_of(timing.bound) : "does not run")});
   }
-  out << '\n';
-  table.write(out);
+  table.write(out << '\n');
+}
+
+struct PlacedNotes {
+  std::vector<std::vector<std::string>> by_loop;  // Those of just one.
+  std::vector<std::string> shared;
+};
+
+PlacedNotes placed_notes(const Prediction& prediction, const Vocabulary& words) {
+  PlacedNotes notes;
+  notes.by_loop.resize(prediction.loops.size());
+  for (const auto& [diagnostic, loops] : findings_of(prediction)) {
+    if (diagnostic.kind->role != Role::note) continue;
+    std::string text = diagnostic.sentence().text(words);
+    if (loops.size() > 1) text += " (" + loop_labels(prediction, loops) + ")";
+    (loops.size() == 1 ? notes.by_loop[loops.front()] : notes.shared).push_back(std::move(text));
+  }
+  return notes;
 }
 
 std::string break_even_text(const OffloadPrediction& offload) {
@@ -137,43 +153,47 @@ void write_offload(std::ostream& out, const OffloadPrediction& offload, Style st
   table.write(out, 2);
 }
 
-void write_assumptions(std::ostream& out, const Prediction& prediction) {
-  const std::vector<std::string> texts = all_assumptions(prediction);
-  if (!texts.empty()) out << "\nAssumptions\n";
-  for (const std::string& text : texts) write_wrapped(out, "  - ", text);
-}
-
-void write_conditions(std::ostream& out, const Prediction& prediction) {
-  out << '\n';
-  const std::string& description = prediction.machine_description;
-  write_wrapped(out, "Machine   ",
-                fmt::format("{}, at {}", description.empty() ? prediction.machine : description,
-                            readable(prediction.clock)));
-  std::vector<std::string> sizes;
-  for (const auto& [name, value] : prediction.sizes) sizes.push_back(fmt::format("{}={}", name, value));
-  if (!sizes.empty()) write_wrapped(out, "Sizes     ", joined(sizes, ", "));
-  for (const std::string& command : prediction.commands) {
-    out << (&command == &prediction.commands.front() ? "Compiled  " : "          ") << command << '\n';
-  }
-}
-
 }  // namespace
 
-void write_prediction_text(std::ostream& out, const Prediction& prediction, Style style, bool every_loop) {
-  if (!prediction.is_workload && prediction.loops.size() == 1) {
-    write_loop(out, prediction.loops.front(), prediction, style, " " + place_text(prediction));
-  } else {
-    write_total(out, prediction, style);
-    (prediction.is_workload ? write_kernel_table : write_loop_table)(out, prediction, style);
-    for (const LoopPrediction& loop : prediction.loops) {
-      if (prediction.is_workload && !every_loop && loop.modelled()) continue;
-      out << '\n';
-      write_loop(out, loop, prediction, style, "");
-    }
+void write_conditions(std::ostream& out, const Explanation& explanation) {
+  const Machine& machine = explanation.machine;
+  write_wrapped(out, "Machine   ",
+                fmt::format("{}, at {}", machine.description.empty() ? machine.name : machine.description,
+                            readable(machine.clock)));
+  std::vector<std::string> sizes;
+  for (const auto& [name, value] : explanation.prediction.sizes)
+    sizes.push_back(fmt::format("{}={}", name, value));
+  if (!sizes.empty()) write_wrapped(out, "Sizes     ", joined(sizes, ", "));
+  const auto& commands = explanation.prediction.program->commands;
+  for (const std::string& command : commands) {
+    out << (&command == &commands.front() ? "Compiled  " : "          ") << command << '\n';
   }
-  if (prediction.offload) write_offload(out, *prediction.offload, style);
-  write_assumptions(out, prediction);
-  write_conditions(out, prediction);
+}
+
+void write_prediction_text(std::ostream& out, const Explanation& explanation, const Vocabulary& words,
+                           Style style, bool every_loop) {
+  const Prediction& prediction = explanation.prediction;
+  const bool by_kernel = prediction.program->order == CallOrder::in_turn;
+  const bool has_total = by_kernel || prediction.loops.size() != 1, shows_loops = every_loop || !by_kernel;
+  if (has_total) {
+    write_total(out, prediction, style);
+    (by_kernel ? write_kernel_table : write_loop_table)(out, explanation, style);
+  }
+  const char* gap = has_total ? "\n" : "";
+  for (const auto& [reason, loops] : reasons_of(prediction, words)) {
+    write_wrapped(out << gap, "", loop_labels(prediction, loops) + ": " + style.warning("unsupported"));
+    write_wrapped(out, "  ", reason);
+  }
+  const PlacedNotes notes = placed_notes(prediction, words);
+  for (int i = 0; shows_loops && i < std::ssize(prediction.loops); ++i) {
+    if (!prediction.loops[i].modelled()) continue;
+    write_loop(out << gap, explanation, i, notes.by_loop[i], style,
+               has_total ? "" : " " + place_text(prediction));
+  }
+  if (explanation.offload) write_offload(out, *explanation.offload, style);
+  if (shows_loops) write_list(out, "Notes", notes.shared);
+  write_list(out, "Assumptions", texts_of(sentences_of(prediction, Role::assumption), words));
+  write_conditions(out << '\n', explanation);
 }
 
 }  // namespace cyclecast

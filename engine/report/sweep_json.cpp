@@ -1,6 +1,7 @@
-#include <algorithm>
+#include <functional>
 
 #include "engine/report/json.hpp"
+#include "engine/report/labels.hpp"
 #include "engine/report/sweep_report.hpp"
 
 namespace cyclecast {
@@ -11,16 +12,16 @@ Json axis_value(const SweepAxis& axis, double value) {
   return axis.whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
 }
 
-Json swept_loop_object(const LoopPrediction& named, const SweptLoop& loop) {
-  Json object{{"function", named.function}, {"line", named.position.line}};
-  object["status"] = loop.unsupported.empty() ? "ok" : "unsupported";
-  if (!loop.unsupported.empty()) {
-    object["reason"] = loop.unsupported;
+Json swept_loop_object(const LoopSite& site, const SweptLoop& loop, bool sized, const Vocabulary& words) {
+  Json object{{"function", site.function}, {"line", site.position.line}};
+  object["status"] = loop.unknown ? "unsupported" : "ok";
+  if (loop.unknown) {
+    object["reason"] = loop.unknown->sentence().text(words);
     return object;
   }
   object["cycles_per_cl"] = loop.cycles;
-  object["seconds"] = named.sized ? Json(loop.seconds) : Json();
-  object["gflops"] = loop.flop_rate.value / 1e9;
+  object["seconds"] = sized ? Json(loop.seconds) : Json();
+  object["gflops"] = loop.flop_rate.value / giga;
   object["bottleneck"] = loop.bottleneck;
   object["bytes"] = loop.traffic;
   return object;
@@ -30,7 +31,7 @@ Json swept_kernel_object(const std::string& name, const SweptKernel& kernel, boo
   Json object{{"name", name}};
   object["cycles_per_cl"] = kernel.complete ? Json(kernel.cycles) : Json();
   object["seconds"] = kernel.complete && sized ? Json(kernel.seconds) : Json();
-  object["bound"] = kernel.complete ? Json(kernel.bound) : Json();
+  object["bound"] = kernel.complete ? Json(name_of(kernel.bound)) : Json();
   if (const auto& measured = kernel.measured_cycles) {
     object["measured"] = {{"cycles_per_cl", measured->value},
                           {"lower_quartile", measured->lower_quartile},
@@ -40,18 +41,17 @@ Json swept_kernel_object(const std::string& name, const SweptKernel& kernel, boo
   return object;
 }
 
-Json point_object(const Sweep& sweep, const SweepPoint& point) {
-  const Prediction& first = sweep.first.prediction;
-  const bool sized = std::ranges::all_of(first.loops, &LoopPrediction::sized);
+Json point_object(const Sweep& sweep, const SweepPoint& point, const Vocabulary& words) {
+  const Prediction& first = sweep.first.explanation.prediction;
   Json values, loops = Json::array(), kernels = Json::array(), object;
   for (std::size_t i = 0; i < sweep.axes.size(); ++i) {
     values[sweep.axes[i].name] = axis_value(sweep.axes[i], point.values[i]);
   }
   for (std::size_t i = 0; i < point.loops.size(); ++i) {
-    loops.push_back(swept_loop_object(first.loops[i], point.loops[i]));
+    loops.push_back(swept_loop_object(first.loops[i].site, point.loops[i], first.sized, words));
   }
   for (std::size_t i = 0; i < point.kernels.size(); ++i) {
-    kernels.push_back(swept_kernel_object(first.kernels[i].name, point.kernels[i], sized));
+    kernels.push_back(swept_kernel_object(first.kernels[i].name, point.kernels[i], first.sized));
   }
   object["values"] = std::move(values);
   object["seconds"] = or_null(point.seconds);
@@ -62,30 +62,28 @@ Json point_object(const Sweep& sweep, const SweepPoint& point) {
 
 }  // namespace
 
-void write_sweep_json(std::ostream& out, const Sweep& sweep) {
-  const Prediction& first = sweep.first.prediction;
-  const bool varies_cores = std::ranges::count(sweep.axes, SweepAxis::Kind::cores, &SweepAxis::kind) > 0;
-  Json axes = Json::array(), links = Json::array(), breaks = Json::array(), points = Json::array();
-  for (const SweepAxis& axis : sweep.axes) axes.push_back(axis.name);
-  for (std::size_t i = 1; i < first.levels.size(); ++i)
-    links.push_back(first.levels[i - 1] + "-" + first.levels[i]);
-  for (const CacheBreak& one : sweep.breaks) {
-    breaks.push_back({{"value", axis_value(sweep.axes.front(), one.value)},
-                      {"cache", one.cache},
-                      {"kind", one.whole_data ? "data set" : "layer condition"}});
-  }
-  for (const SweepPoint& point : sweep.points) points.push_back(point_object(sweep, point));
+void write_sweep_json(std::ostream& out, const Sweep& sweep, const Vocabulary& words) {
+  const Prediction& first = sweep.first.explanation.prediction;
+  const Machine& machine = sweep.first.explanation.machine;
+  Json links = Json::array();
+  for (std::size_t i = 0; i < machine.caches.size(); ++i) links.push_back(machine.link_name(i));
+  const auto break_object = [&](const CacheBreak& one) {
+    return Json{{"value", axis_value(sweep.axes.front(), one.value)},
+                {"cache", one.cache},
+                {"kind", one.whole_data ? "data set" : "layer condition"}};
+  };
   Json report{{"schema", 1},
-              {"input", first.input},
+              {"input", first.program->input},
               {"machine", first.machine},
-              {"cores", varies_cores ? Json() : Json(first.cores)},
-              {"axes", axes},
+              {"cores", varies(sweep, SweepAxis::Kind::cores) ? Json() : Json(first.cores)},
+              {"axes", array_of(sweep.axes, std::mem_fn(&SweepAxis::name))},
               {"links", links},
-              {"breaks", breaks},
-              {"failures", sweep.failures},
-              {"warnings", sweep.warnings},
-              {"assumptions", sweep.assumptions}};
-  report["points"] = std::move(points);
+              {"breaks", array_of(sweep.breaks, break_object)},
+              {"failures", texts_of(sweep.failures, words)},
+              {"warnings", texts_of(sweep.warnings, words)},
+              {"assumptions", texts_of(sweep.assumptions, words)}};
+  report["points"] =
+      array_of(sweep.points, [&](const SweepPoint& point) { return point_object(sweep, point, words); });
   write_json(out, report);
 }
 

@@ -4,9 +4,9 @@
 #include <ostream>
 
 #include "engine/report/csv.hpp"
+#include "engine/report/labels.hpp"
 #include "engine/report/sweep_report.hpp"
 #include "engine/support/quantities.hpp"
-#include "engine/support/text.hpp"
 
 namespace cyclecast {
 namespace {
@@ -15,7 +15,7 @@ std::vector<std::string> kernel_cells(const SweptKernel& kernel, bool sized, boo
   std::vector<std::string> cells{"-", "-", "-", "not modelled"};
   if (kernel.complete) {
     cells = {figure(kernel.cycles.value), sized ? readable(kernel.seconds) : "-",
-             figure(kernel.rates.flops.value / 1e9), kernel.bound};
+             figure(kernel.rates.flops.value / giga), std::string(name_of(kernel.bound))};
   }
   if (!with_measurements) return cells;
   const auto& measured = kernel.measured_cycles;
@@ -26,9 +26,9 @@ std::vector<std::string> kernel_cells(const SweptKernel& kernel, bool sized, boo
 }
 
 Table sweep_table(const Sweep& sweep) {
-  const Prediction& first = sweep.first.prediction;
-  const bool with_measurements = sweep.has_measurements(), with_total = first.is_workload;
-  const bool sized = std::ranges::all_of(first.loops, &LoopPrediction::sized);
+  const Prediction& first = sweep.first.explanation.prediction;
+  const bool with_measurements = sweep.has_measurements(),
+             with_total = first.program->order == CallOrder::in_turn;
   Table table(std::string(sweep.axes.size(), 'r') + "lrrrlrr");
   const auto add_row = [&](std::vector<std::string> cells, const std::string& name,
                            std::vector<std::string> rest) {
@@ -45,7 +45,7 @@ Table sweep_table(const Sweep& sweep) {
     for (std::size_t i = 0; i < leading.size(); ++i)
       leading[i] = readable_value(sweep.axes[i], point.values[i]);
     for (std::size_t i = 0; i < point.kernels.size(); ++i) {
-      add_row(leading, first.kernels[i].name, kernel_cells(point.kernels[i], sized, with_measurements));
+      add_row(leading, first.kernels[i].name, kernel_cells(point.kernels[i], first.sized, with_measurements));
     }
     if (with_total) add_row(leading, "total", {"", point.seconds ? readable(*point.seconds) : "-"});
   }
@@ -53,42 +53,43 @@ Table sweep_table(const Sweep& sweep) {
 }
 
 void write_csv_heading(CsvWriter& csv, const Sweep& sweep) {
-  const auto& levels = sweep.first.prediction.levels;
+  const Machine& machine = sweep.first.explanation.machine;
   for (const SweepAxis& axis : sweep.axes) csv.text(axis.name);
-  for (const char* name :
-       {"function", "line", "status", "cycles_per_cl", "seconds", "gflops", "bottleneck"}) {
-    csv.text(name);
-  }
-  for (std::size_t i = 1; i < levels.size(); ++i)
-    csv.text(fmt::format("bytes_{}-{}", levels[i - 1], levels[i]));
-  csv.text("kernel");
-  csv.text("kernel_cycles_per_cl");
+  csv.texts({"function", "line", "status", "cycles_per_cl", "seconds", "gflops", "bottleneck"});
+  for (std::size_t i = 0; i < machine.caches.size(); ++i) csv.text("bytes_" + machine.link_name(i));
+  csv.texts({"kernel", "kernel_cycles_per_cl"});
   if (sweep.has_measurements()) {
-    for (const char* name :
-         {"measured_cycles_per_cl", "measured_lower_quartile", "measured_upper_quartile"}) {
-      csv.text(name);
-    }
+    csv.texts({"measured_cycles_per_cl", "measured_lower_quartile", "measured_upper_quartile"});
   }
   csv.end_row();
 }
 
-void write_csv_loop(CsvWriter& csv, const LoopPrediction& named, const SweptLoop& loop, std::size_t links) {
-  const bool modelled = loop.unsupported.empty();
+void write_csv_loop(CsvWriter& csv, const Explanation& first, const LoopSite& site, const SweptLoop& loop) {
+  const bool modelled = !loop.unknown;
   const auto known = [](bool is_known, double value) {
     return is_known ? std::optional(value) : std::nullopt;
   };
-  csv.text(named.function);
-  csv.exact(named.position.line);
+  csv.text(site.function);
+  csv.exact(site.position.line);
   csv.text(modelled ? "ok" : "unsupported");
   csv.number(known(modelled, loop.cycles.value));
-  csv.number(known(modelled && named.sized, loop.seconds.value));
-  csv.number(known(modelled, loop.flop_rate.value / 1e9));
+  csv.number(known(modelled && first.prediction.sized, loop.seconds.value));
+  csv.number(known(modelled, loop.flop_rate.value / giga));
   csv.text(loop.bottleneck);
-  for (std::size_t i = 0; i < links; ++i)
+  for (std::size_t i = 0; i < first.machine.caches.size(); ++i)
     csv.number(modelled ? std::optional(loop.traffic[i].value) : std::nullopt);
 }
 
 }  // namespace
+
+bool varies(const Sweep& sweep, SweepAxis::Kind kind) {
+  return std::ranges::count(sweep.axes, kind, &SweepAxis::kind) > 0;
+}
+
+std::string team_text(const Sweep& sweep) {
+  if (varies(sweep, SweepAxis::Kind::cores)) return {};
+  return ", " + counted(sweep.first.explanation.prediction.cores, "core");
+}
 
 std::string readable_value(const SweepAxis& axis, double value) {
   return axis.dimension == Dimension{} ? axis.text(value) : rounded_text(value, axis.dimension);
@@ -98,28 +99,22 @@ std::string break_name(const CacheBreak& cache_break) {
   return (cache_break.whole_data ? "data set in " : "layer condition in ") + cache_break.cache;
 }
 
-void write_sweep_text(std::ostream& out, const Sweep& sweep, Style style) {
-  const Prediction& first = sweep.first.prediction;
-  const bool varies_cores = std::ranges::count(sweep.axes, SweepAxis::Kind::cores, &SweepAxis::kind) > 0;
-  out << style.strong(fmt::format("{} on {}{}", first.input, first.machine,
-                                  varies_cores ? "" : ", " + counted(first.cores, "core")))
-      << "\n\n";
+void write_sweep_text(std::ostream& out, const Sweep& sweep, const Vocabulary& words, Style style) {
+  const Prediction& first = sweep.first.explanation.prediction;
+  out << style.strong(first.program->input + " on " + first.machine + team_text(sweep)) << "\n\n";
   sweep_table(sweep).write(out);
   if (!sweep.breaks.empty()) out << "\nBreaks\n";
   for (const CacheBreak& one : sweep.breaks) {
     const SweepAxis& axis = sweep.axes.front();
     out << fmt::format("  - {} = {}: {}\n", axis.name, readable_value(axis, one.value), break_name(one));
   }
-  if (!sweep.failures.empty()) out << '\n' << style.warning("Left out") << '\n';
-  for (const std::string& text : sweep.failures) write_wrapped(out, "  - ", text);
-  if (!sweep.warnings.empty()) out << '\n' << style.warning("Warnings") << '\n';
-  for (const std::string& text : sweep.warnings) write_wrapped(out, "  - ", text);
-  if (!sweep.assumptions.empty()) out << "\nAssumptions\n";
-  for (const std::string& text : sweep.assumptions) write_wrapped(out, "  - ", text);
+  write_list(out, style.warning("Left out"), texts_of(sweep.failures, words));
+  write_list(out, style.warning("Warnings"), texts_of(sweep.warnings, words));
+  write_list(out, "Assumptions", texts_of(sweep.assumptions, words));
 }
 
 void write_sweep_csv(std::ostream& out, const Sweep& sweep) {
-  const Prediction& first = sweep.first.prediction;
+  const Prediction& first = sweep.first.explanation.prediction;
   const bool with_measurements = sweep.has_measurements();
   std::vector<std::size_t> kernel_of(first.loops.size());
   for (std::size_t i = 0; i < first.kernels.size(); ++i) {
@@ -133,7 +128,7 @@ void write_sweep_csv(std::ostream& out, const Sweep& sweep) {
         const SweepAxis& axis = sweep.axes[i];
         axis.words.empty() ? csv.exact(point.values[i]) : csv.text(axis.text(point.values[i]));
       }
-      write_csv_loop(csv, first.loops[loop], point.loops[loop], first.levels.size() - 1);
+      write_csv_loop(csv, sweep.first.explanation, first.loops[loop].site, point.loops[loop]);
       const SweptKernel& kernel = point.kernels[kernel_of[loop]];
       csv.text(first.kernels[kernel_of[loop]].name);
       csv.number(kernel.complete ? std::optional(kernel.cycles.value) : std::nullopt);

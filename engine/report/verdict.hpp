@@ -3,15 +3,13 @@
 
 #include <string>
 
-#include "engine/predict/prediction.hpp"
+#include "engine/predict/explanation.hpp"
 
 namespace cyclecast {
 
-// "core", "cache", "memory" or "synchronisation". Needs the loop's bottleneck and ECM terms.
-[[nodiscard]] std::string bound_of(const LoopPrediction& loop);
-
-// These need the prediction in full detail.
-[[nodiscard]] std::string verdict_on(const LoopPrediction& loop, int cores);
+// Precondition: the loop is modelled.
+[[nodiscard]] std::string verdict_on(const Explanation& explanation, std::size_t loop);
+// Where the time goes; empty without a total.
 [[nodiscard]] std::string verdict_on(const Prediction& prediction);
 
 }  // namespace cyclecast

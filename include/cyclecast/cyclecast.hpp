@@ -32,6 +32,15 @@ struct Conditions {
   bool cold = false;                    // --cold
 };
 
+// What a prediction has to tell besides its figures. Its words name the members above, or a workload's keys.
+struct Diagnostic {
+  std::string kind;  // A fixed name to test for, as in the JSON.
+  std::string role;  // "unknown" withholds the total; "assumption" or "note".
+  std::string file;  // Empty, and the line 0, if it has no place.
+  int line = 0;
+  std::string message, cure;  // The cure may be empty.
+};
+
 // An innermost loop. Times are wall times for the whole team of cores.
 struct Loop {
   std::string function;
@@ -41,13 +50,16 @@ struct Loop {
   std::optional<double> seconds;        // None if it is not modelled or has no size.
   std::string bottleneck;               // "core", "L1", or a link such as "L3-MEM".
   std::vector<std::string> assumptions;
+  std::vector<Diagnostic> diagnostics;
 };
 
 struct Result {
   std::optional<double> seconds;  // None if a loop has none.
   std::vector<Loop> loops;
-  std::vector<std::string> assumptions;  // Those that are not one loop's.
-  std::string json;                      // The whole prediction, as `cyclecast predict --json` prints it.
+  std::vector<std::string> assumptions;    // Those that are not one loop's.
+  std::string json;                        // The whole prediction, as `cyclecast predict --json` prints it.
+  std::optional<double> modelled_seconds;  // Of the loops that are modelled; none without sizes.
+  std::vector<Diagnostic> diagnostics;     // The loops' too, each once.
 };
 
 // Compiles its input once, for any number of predictions. Copies share that work, and may be used from

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "engine/report/plot/gnuplot.hpp"
 #include "engine/report/printable.hpp"
@@ -48,24 +49,9 @@ summary { cursor: pointer; }
 
 std::string escaped(std::string_view text) {
   std::string html;
-  for (const char c : printable(text)) {
-    switch (c) {
-      case '&':
-        html += "&amp;";
-        break;
-      case '<':
-        html += "&lt;";
-        break;
-      case '>':
-        html += "&gt;";
-        break;
-      case '"':
-        html += "&quot;";
-        break;
-      default:
-        html += c;
-    }
-  }
+  static const std::map<char, std::string> entities{
+      {'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}};
+  for (const char c : printable(text)) html += entities.contains(c) ? entities.at(c) : std::string(1, c);
   return html;
 }
 
@@ -120,7 +106,7 @@ void Page::rows(const Table& table, const std::vector<std::size_t>& marked_rows,
     if (row.empty()) continue;
     body_ += std::ranges::count(marked_rows, index) > 0 ? "<tr class=\"marked\">" : "<tr>";
     for (std::size_t column = 0; column < table.rows().front().size(); ++column) {
-      const bool is_number = column < table.alignment().size() && table.alignment()[column] == 'r';
+      const bool is_number = table.alignment().at(column) == 'r';
       element(index == 0 ? "th" : "td", column < row.size() ? row[column] : "",
               is_number               ? " class=\"number\""
               : column == code_column ? " class=\"code\""

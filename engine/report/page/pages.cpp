@@ -4,10 +4,12 @@
 
 #include <algorithm>
 
+#include "engine/report/advice_report.hpp"
 #include "engine/report/comparison_report.hpp"
+#include "engine/report/labels.hpp"
 #include "engine/report/page/sections.hpp"
 #include "engine/report/plot/pictures.hpp"
-#include "engine/report/prediction_report.hpp"
+#include "engine/report/verdict.hpp"
 #include "engine/support/quantities.hpp"
 #include "engine/support/text.hpp"
 
@@ -15,38 +17,42 @@ namespace cyclecast {
 namespace {
 
 std::string page_title(std::string_view kind, const Prediction& prediction) {
-  return fmt::format("{}: {} on {}", kind, prediction.title.empty() ? prediction.input : prediction.title,
-                     prediction.machine);
+  return fmt::format("{}: {} on {}", kind, name_of(*prediction.program), prediction.machine);
 }
 
 std::string predicted_answer(const Prediction& prediction) {
-  if (!prediction.complete()) return "No total: not every loop could be modelled.";
+  if (!prediction.complete())
+    return "No total: not every loop could be modelled" + modelled_clause(prediction) + ".";
   const std::string team = counted(prediction.cores, "core");
-  if (!prediction.seconds) {
-    const auto longest = std::ranges::max_element(prediction.loops, {}, &LoopPrediction::cycles);
+  if (!prediction.total.seconds) {
+    CyclesPerCl longest;
+    for (const LoopPrediction& loop : prediction.loops)
+      longest = std::max(longest, loop.result->timing.cycles);
     return fmt::format("{} cycles per cache line of work on {}; a run time needs sizes.",
-                       figure(longest->cycles.value), team);
+                       figure(longest.value), team);
   }
-  const char* per = prediction.is_workload          ? "One pass"
-                    : prediction.kernels.size() > 1 ? "One call of each function"
-                                                    : "One call";
-  return fmt::format("{} takes {} on {}.", per, readable(*prediction.seconds), team);
+  const char* per = prediction.program->order == CallOrder::in_turn ? "One pass"
+                    : prediction.kernels.size() > 1                 ? "One call of each function"
+                                                                    : "One call";
+  return fmt::format("{} takes {} on {}.", per, readable(*prediction.total.seconds), team);
 }
 
-std::vector<std::string> predicted_findings(const Prediction& prediction) {
+std::vector<std::string> predicted_findings(const Explanation& explanation) {
+  const Prediction& prediction = explanation.prediction;
   std::vector<std::string> sentences;
   const bool several = prediction.loops.size() > 1;
-  if (several) sentences.push_back(prediction.verdict);
-  if (const LoopPrediction* loop = main_loop(prediction); loop != nullptr && loop->runs()) {
-    sentences.push_back((several ? fmt::format("The main loop is {}. ", loop_label(*loop)) : "") +
-                        loop->verdict);
+  if (several) sentences.push_back(verdict_on(prediction));
+  if (const int loop = main_loop(prediction); loop >= 0 && prediction.loops[loop].runs()) {
+    sentences.push_back(
+        (several ? fmt::format("The main loop is {}. ", loop_labels(prediction, {loop})) : "") +
+        verdict_on(explanation, loop));
   }
-  if (prediction.speed_ups.size() > 1) {
+  if (explanation.speed_ups.size() > 1) {
     sentences.push_back(fmt::format(
         "If the loops run in parallel as assumed below, {} cores are {:.1f} times as fast as one.",
-        prediction.speed_ups.size(), prediction.speed_ups.back()));
+        explanation.speed_ups.size(), explanation.speed_ups.back()));
   }
-  if (const auto& offload = prediction.offload) {
+  if (const auto& offload = explanation.offload) {
     sentences.push_back(
         fmt::format("On {} it would take {} at best, against the host's {}. This is not validated on a GPU.",
                     offload->device, readable(offload->time.resident), readable(offload->host)));
@@ -54,23 +60,23 @@ std::vector<std::string> predicted_findings(const Prediction& prediction) {
   return sentences;
 }
 
-void add_code_and_assumptions(Page& page, const Exhibit& exhibit,
-                              const std::vector<std::string>& assumptions) {
+void add_code_and_assumptions(Page& page, const Exhibit& exhibit, const Vocabulary& words,
+                              std::vector<std::string> assumptions = {}) {
   if (!exhibit.listings.empty()) page.heading("Source, with the time of each loop");
   add_source(page, exhibit);
   page.heading("Loops and their assembly");
-  add_loops(page, exhibit.prediction);
+  add_loops(page, exhibit.explanation, words);
   page.heading("Assumptions");
+  for (const Phrase& sentence : sentences_of(exhibit.explanation.prediction, Role::assumption))
+    add_once(assumptions, sentence.text(words));
   page.list(assumptions);
-  add_conditions(page, exhibit.prediction);
+  add_conditions(page, exhibit.explanation);
 }
 
 std::string place_of(const Proposal& proposal) {
   if (proposal.position.line == 0) return proposal.kernel;
   return fmt::format("{}, {}:{}", proposal.kernel, proposal.position.file, proposal.position.line);
 }
-
-std::string times_text(double gain) { return fmt::format("{:.2f}x", gain); }
 
 void add_changes(Page& page, const Advice& advice) {
   if (!advice.changes.empty()) {
@@ -80,7 +86,7 @@ void add_changes(Page& page, const Advice& advice) {
     table.add({"", "where", "what to do", "why", "one core", counted(advice.team, "core")});
     for (const Change& change : advice.changes) {
       table.add({std::to_string(table.rows().size()), place_of(change), change.action, change.reason,
-                 times_text(change.gain.one_core), times_text(change.gain.team)});
+                 factor_text(change.gain.one_core), factor_text(change.gain.team)});
     }
     page.table(table);
   }
@@ -93,26 +99,14 @@ void add_changes(Page& page, const Advice& advice) {
   page.table(table);
 }
 
-void add_headroom(Page& page, const Advice& advice) {
-  page.heading("When to stop");
-  page.paragraph("No version with the same arithmetic on the same arrays gains more than this.");
-  Table table("lrrlrl");
-  table.add({"kernel", "share", "one core", "bound", counted(advice.team, "core"), "bound"});
-  for (const Headroom& room : advice.headroom) {
-    table.add({room.kernel, fmt::format("{:.0f}%", 100 * room.share), times_text(room.distance.one_core),
-               room.bound.one_core, times_text(room.distance.team), room.bound.team});
-  }
-  page.table(table);
-}
-
-void add_compared_case(Page& page, const ComparedCase& one) {
+void add_compared_case(Page& page, const ComparedCase& one, const Vocabulary& words) {
   page.begin_fold(fmt::format("{} on one core of {}", one.variant, one.machine));
-  const Prediction& prediction = one.exhibit->prediction;
-  add_kernel_table(page, prediction);
+  const Explanation& explanation = one.exhibit->explanation;
+  add_kernel_table(page, explanation);
   add_model_pictures(page, *one.exhibit);
   add_source(page, *one.exhibit);
-  add_loops(page, prediction);
-  add_conditions(page, prediction);
+  add_loops(page, explanation, words);
+  add_conditions(page, explanation);
   page.end_fold();
 }
 
@@ -124,72 +118,75 @@ std::string accuracy_sentence(double median, double percentile_90) {
       100 * median, 100 * percentile_90);
 }
 
-std::string prediction_page(const Exhibit& exhibit) {
-  const Prediction& prediction = exhibit.prediction;
+std::string prediction_page(const Exhibit& exhibit, const Vocabulary& words) {
+  const Prediction& prediction = exhibit.explanation.prediction;
   Page page(page_title("Prediction", prediction));
-  page.verdict(predicted_answer(prediction), predicted_findings(prediction));
-  add_unsupported_loops(page, prediction);
+  page.verdict(predicted_answer(prediction), predicted_findings(exhibit.explanation));
+  add_unsupported_loops(page, prediction, words);
   page.heading("Where the time goes");
-  if (prediction.kernels.size() > 1) add_kernel_table(page, prediction);
+  if (prediction.kernels.size() > 1) add_kernel_table(page, exhibit.explanation);
   add_model_pictures(page, exhibit);
-  add_code_and_assumptions(page, exhibit, all_assumptions(prediction));
+  add_code_and_assumptions(page, exhibit, words);
   return page.html();
 }
 
-std::string advice_page(const Advice& advice, const Exhibit& exhibit) {
-  Page page(page_title("Advice", advice.prediction));
-  std::vector sentences{fmt::format(
-      "As it is, {} {} on one core and {} on {}.",
-      advice.prediction.complete() ? "it takes" : "the loops that are modelled take",
-      readable(advice.seconds.one_core), readable(advice.seconds.team), counted(advice.team, "core"))};
-  if (!std::ranges::all_of(advice.prediction.loops, &LoopPrediction::sized)) sentences.clear();
-  if (advice.data_flow) sentences.push_back(advice.data_flow->sentence);
-  page.verdict(advice.verdict, sentences);
-  add_unsupported_loops(page, advice.prediction);
+std::string advice_page(const Advice& advice, const Exhibit& exhibit, const Vocabulary& words) {
+  const Prediction& prediction = advice.explanation.prediction;
+  Page page(page_title("Advice", prediction));
+  std::vector facts{fmt::format("As it is, {} {} on one core and {} on {}.",
+                                prediction.complete() ? "it takes" : "the loops that are modelled take",
+                                readable(advice.seconds.one_core), readable(advice.seconds.team),
+                                counted(advice.team, "core"))};
+  if (!prediction.sized) facts.clear();
+  if (advice.data_flow) facts.push_back(advice.data_flow->sentence);
+  page.verdict(advice.verdict, facts);
+  add_unsupported_loops(page, prediction, words);
   add_changes(page, advice);
   if (advice.data_flow && !advice.data_flow->edges.empty()) {
     page.heading("Traffic between kernels");
     page.picture(plot::data_flow_chart(*advice.data_flow));
   }
-  add_headroom(page, advice);
+  page.heading("When to stop");
+  page.paragraph("No version with the same arithmetic on the same arrays gains more than this.");
+  page.table(headroom_table(advice));
   page.heading("Hardware");
   page.paragraph(advice.balance.sentence);
   page.picture(plot::upgrades_chart(advice));
   page.heading("Where the time goes");
   add_model_pictures(page, exhibit);
-  std::vector<std::string> assumptions = advice.assumptions;
-  for (std::string& text : all_assumptions(advice.prediction)) add_once(assumptions, std::move(text));
-  add_code_and_assumptions(page, exhibit, assumptions);
+  add_code_and_assumptions(page, exhibit, words, sentences(advice.diagnostics, Role::assumption, words));
   return page.html();
 }
 
-std::string comparison_page(const Comparison& comparison) {
+std::string comparison_page(const Comparison& comparison, const Vocabulary& words) {
   Page page(fmt::format("Comparison: {} on {}", counted(comparison.variants, "variant"),
                         counted(comparison.machines, "machine")));
-  std::vector<std::string> sentences = comparison.verdict;
+  std::vector<std::string> sentences = texts_of(comparison.verdict, words);
   if (sentences.empty())
     sentences.emplace_back(comparison.complete() ? "There is nothing to rank."
                                                  : "No ranking: some times are missing.");
   page.verdict(sentences.front(), {sentences.begin() + 1, sentences.end()});
   for (const ComparedCase& one : comparison.cases) {
     if (!one.failure.empty())
-      page.warning(fmt::format("{} has no time on {}: {}", one.variant, one.machine, one.failure));
+      page.warning(
+          fmt::format("{} has no time on {}: {}", one.variant, one.machine, one.failure.text(words)));
   }
   page.heading("Times");
   page.table(comparison_table(comparison));
   page.paragraph(baseline_note(comparison));
   page.picture(plot::comparison_chart(comparison));
   page.heading("Each case, with its source and assembly");
-  constexpr std::size_t most_detailed = 16;
+  constexpr std::size_t most_detailed = 16;  // Each takes three runs of gnuplot.
   if (comparison.cases.size() > most_detailed) {
-    page.paragraph(fmt::format("Only the first {} are shown; 'cyclecast predict --html' shows any other.",
-                               most_detailed));
+    page.paragraph(
+        Phrase::of("Only the first {0} are shown; '<command predict> <html>' shows any other.", most_detailed)
+            .text(words));
   }
   for (std::size_t i = 0; i < std::min(comparison.cases.size(), most_detailed); ++i) {
-    if (comparison.cases[i].exhibit) add_compared_case(page, comparison.cases[i]);
+    if (comparison.cases[i].exhibit) add_compared_case(page, comparison.cases[i], words);
   }
   page.heading("Assumptions");
-  page.list(comparison.assumptions);
+  page.list(texts_of(comparison.assumptions, words));
   return page.html();
 }
 

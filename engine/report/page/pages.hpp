@@ -9,10 +9,10 @@
 
 namespace cyclecast {
 
-[[nodiscard]] std::string prediction_page(const Exhibit& exhibit);
-[[nodiscard]] std::string comparison_page(const Comparison& comparison);
+[[nodiscard]] std::string prediction_page(const Exhibit& exhibit, const Vocabulary& words);
+[[nodiscard]] std::string comparison_page(const Comparison& comparison, const Vocabulary& words);
 // The exhibit is that of the advice's prediction.
-[[nodiscard]] std::string advice_page(const Advice& advice, const Exhibit& exhibit);
+[[nodiscard]] std::string advice_page(const Advice& advice, const Exhibit& exhibit, const Vocabulary& words);
 
 // The verdict of a validation, from its absolute errors as shares.
 [[nodiscard]] std::string accuracy_sentence(double median, double percentile_90);

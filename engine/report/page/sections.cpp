@@ -5,20 +5,14 @@
 #include <algorithm>
 #include <sstream>
 
+#include "engine/report/labels.hpp"
 #include "engine/report/plot/pictures.hpp"
 #include "engine/report/prediction_report.hpp"
+#include "engine/report/verdict.hpp"
 #include "engine/support/quantities.hpp"
-#include "engine/support/text.hpp"
 
 namespace cyclecast {
 namespace {
-
-constexpr double least_pressure = 0.005;
-
-std::string share_text(Seconds part, const Prediction& prediction) {
-  if (!prediction.seconds || prediction.seconds->value <= 0) return {};
-  return fmt::format("{:.0f}%", 100 * (part / *prediction.seconds));
-}
 
 std::string without_tabs(std::string_view line) {
   constexpr std::size_t tab_stop = 8;
@@ -49,9 +43,7 @@ void add_listing(Page& page, const SourceListing& listing, const Prediction& pre
 
 void add_instructions(Page& page, const MachineVersion& steady) {
   const CoreTime& time = *steady.time;
-  // A short recurrence is only the loop's counter.
-  const std::vector<int> chain =
-      time.recurrence * 2 > time.total ? time.critical_recurrence : std::vector<int>();
+  const std::vector<int> chain = has_telling_recurrence(time) ? time.critical_recurrence : std::vector<int>();
   std::vector<const PortPressure*> ports;
   std::vector<std::string> heading{"line", "chain", "instruction"}, totals{"", "", "cycles per trip"};
   for (const PortPressure& port : time.ports) {
@@ -80,35 +72,28 @@ void add_instructions(Page& page, const MachineVersion& steady) {
   table.add(std::move(totals));
   page.paragraph("Port pressure: the cycles for which each instruction keeps each port busy.");
   page.listing(table, marked);
-  if (chain.empty()) {
-    return page.paragraph(
-        fmt::format("No recurrence is critical: the longest takes {} of a trip's {} cycles.",
-                    figure(time.recurrence.value), figure(time.total.value)));
-  }
-  page.paragraph(
-      fmt::format("The marked chain is the critical recurrence: it takes {} of a trip's {} cycles.",
-                  figure(time.recurrence.value), figure(time.total.value)));
+  page.paragraph(fmt::format("{} takes {} of a trip's {} cycles.",
+                             chain.empty() ? "No recurrence is critical: the longest"
+                                           : "The marked chain is the critical recurrence: it",
+                             figure(time.recurrence.value), figure(time.total.value)));
 }
 
 }  // namespace
 
-const LoopPrediction* main_loop(const Prediction& prediction) {
-  const auto kernel = std::ranges::max_element(prediction.kernels, {}, &KernelPrediction::seconds);
-  return kernel == prediction.kernels.end() ? nullptr : &prediction.loops[kernel->main_loop];
+int main_loop(const Prediction& prediction) {
+  const auto kernel = std::ranges::max_element(prediction.kernels, {}, seconds_of);
+  return kernel == prediction.kernels.end() ? -1 : kernel->main_loop;
 }
 
-void add_unsupported_loops(Page& page, const Prediction& prediction) {
-  std::vector<std::string> warnings;
-  for (const LoopPrediction& loop : prediction.loops) {
-    if (!loop.modelled())
-      add_once(warnings, fmt::format("{} is not modelled: {}", loop_label(loop), loop.unsupported));
+void add_unsupported_loops(Page& page, const Prediction& prediction, const Vocabulary& words) {
+  for (const auto& [reason, loops] : reasons_of(prediction, words)) {
+    page.warning(fmt::format("{} is not modelled: {}", loop_labels(prediction, loops), reason));
   }
-  for (const std::string& text : warnings) page.warning(text);
 }
 
 void add_model_pictures(Page& page, const Exhibit& exhibit) {
-  const Prediction& prediction = exhibit.prediction;
-  if (std::ranges::none_of(prediction.loops, &LoopPrediction::runs)) return;
+  const Explanation& explanation = exhibit.explanation;
+  if (std::ranges::none_of(explanation.prediction.loops, &LoopPrediction::runs)) return;
   page.picture(plot::ecm_chart(exhibit),
                "Where one core's time goes. A cache line of work is the iterations that fill one cache line: "
                "usually eight.");
@@ -117,59 +102,63 @@ void add_model_pictures(Page& page, const Exhibit& exhibit) {
         plot::roofline_chart(exhibit, plot::RooflineKind::classic),
         "A kernel near a sloping line is held back by moving data, and one near a flat line by arithmetic.");
   }
-  if (std::ranges::any_of(prediction.kernels, [](const auto& kernel) { return kernel.scaling.size() > 1; })) {
-    page.picture(plot::scaling_chart(prediction), "Where a line turns flat, more cores no longer help.");
+  if (std::ranges::any_of(explanation.kernels,
+                          [](const auto& kernel) { return kernel.scaling.points.size() > 1; })) {
+    page.picture(plot::scaling_chart(explanation), "Where a line turns flat, more cores no longer help.");
   }
 }
 
-void add_kernel_table(Page& page, const Prediction& prediction) {
+void add_kernel_table(Page& page, const Explanation& explanation) {
+  const Prediction& prediction = explanation.prediction;
   Table table("lrrrrlr");
   table.add({"kernel", "calls", "time", "share", "cy/CL", "bound by",
-             "speed-up on " + counted(prediction.socket_cores, "core")});
-  for (const KernelPrediction& kernel : prediction.kernels) {
-    if (!kernel.complete) {
+             "speed-up on " + counted(explanation.machine.topology.cores_per_socket, "core")});
+  for (std::size_t i = 0; i < prediction.kernels.size(); ++i) {
+    const KernelPrediction& kernel = prediction.kernels[i];
+    if (!kernel.timing) {
       table.add({kernel.name, grouped(kernel.calls), "", "", "", "not modelled"});
       continue;
     }
-    table.add({kernel.name, grouped(kernel.calls),
-               prediction.loops[kernel.main_loop].sized ? readable(kernel.seconds) : "",
-               share_text(kernel.seconds, prediction), figure(kernel.cycles.value), kernel.bound,
-               fmt::format("{:.1f}", kernel.socket_speed_up)});
+    const Timing& timing = *kernel.timing;
+    table.add(
+        {kernel.name, grouped(kernel.calls), prediction.sized ? readable(timing.seconds) : "",
+         share_text(timing.seconds, prediction), figure(timing.cycles.value),
+         std::string(name_of(timing.bound)),
+         fmt::format("{:.1f}", on_one_socket(explanation.kernels[i].scaling.points, explanation).speed_up)});
   }
   page.table(table);
 }
 
 void add_source(Page& page, const Exhibit& exhibit) {
-  for (const SourceListing& listing : exhibit.listings) add_listing(page, listing, exhibit.prediction);
+  for (const SourceListing& listing : exhibit.listings)
+    add_listing(page, listing, exhibit.explanation.prediction);
 }
 
-void add_loops(Page& page, const Prediction& prediction) {
-  for (const LoopPrediction& loop : prediction.loops) {
+void add_loops(Page& page, const Explanation& explanation, const Vocabulary& words) {
+  const Prediction& prediction = explanation.prediction;
+  const bool names_calls = prediction.program->order == CallOrder::in_turn;
+  for (int i = 0; i < std::ssize(prediction.loops); ++i) {
+    const LoopPrediction& loop = prediction.loops[i];
     if (!loop.runs()) continue;
-    const std::string call = prediction.is_workload ? fmt::format("call {}, ", loop.call + 1) : "";
-    page.begin_fold(
-        fmt::format("{}{}: {}{} cy/CL, {}-bound", call, loop_label(loop),
-                    loop.sized ? readable(loop.seconds) + ", " : "", figure(loop.cycles.value), loop.bound),
-        &loop == main_loop(prediction));
-    page.paragraph(loop.verdict);
+    const Timing& timing = loop.result->timing;
+    const std::string call = names_calls ? fmt::format("call {}, ", loop.site.call + 1) : "";
+    page.begin_fold(fmt::format("{}{}: {}{} cy/CL, {}-bound", call, loop_label(loop.site),
+                                prediction.sized ? readable(timing.seconds) + ", " : "",
+                                figure(timing.cycles.value), name_of(timing.bound)),
+                    i == main_loop(prediction));
+    page.paragraph(verdict_on(explanation, i));
     std::ostringstream details;
-    write_loop_details(details, loop, prediction);
+    write_loop_details(details, explanation, i, sentences(loop.diagnostics, Role::note, words));
     page.preformatted(details.str());
-    if (loop.steady) add_instructions(page, *loop.steady);
+    if (const auto& steady = loop.result->core.steady) add_instructions(page, *steady);
     page.end_fold();
   }
 }
 
-void add_conditions(Page& page, const Prediction& prediction) {
-  const std::string& description = prediction.machine_description;
-  std::vector conditions{fmt::format("Machine: {}, at {}",
-                                     description.empty() ? prediction.machine : description,
-                                     readable(prediction.clock))};
-  std::vector<std::string> sizes;
-  for (const auto& [name, value] : prediction.sizes) sizes.push_back(fmt::format("{} = {}", name, value));
-  if (!sizes.empty()) conditions.push_back("Sizes: " + joined(sizes, ", "));
-  for (const std::string& command : prediction.commands) conditions.push_back("Compiled: " + command);
-  page.list(conditions);
+void add_conditions(Page& page, const Explanation& explanation) {
+  std::ostringstream conditions;
+  write_conditions(conditions, explanation);
+  page.preformatted(conditions.str());
 }
 
 }  // namespace cyclecast

@@ -6,16 +6,15 @@
 
 namespace cyclecast {
 
-// The longest of the longest kernel; null if there is none.
-[[nodiscard]] const LoopPrediction* main_loop(const Prediction& prediction);
+// The longest of the longest kernel; -1 if there is none.
+[[nodiscard]] int main_loop(const Prediction& prediction);
 
-void add_unsupported_loops(Page& page, const Prediction& prediction);
+void add_unsupported_loops(Page& page, const Prediction& prediction, const Vocabulary& words);
 void add_model_pictures(Page& page, const Exhibit& exhibit);
-void add_kernel_table(Page& page, const Prediction& prediction);
+void add_kernel_table(Page& page, const Explanation& explanation);
 void add_source(Page& page, const Exhibit& exhibit);
 // Each loop's figures, and its instructions with their port pressure and the critical recurrence.
-void add_loops(Page& page, const Prediction& prediction);
-// The machine, the sizes and the compiler's flags.
-void add_conditions(Page& page, const Prediction& prediction);
+void add_loops(Page& page, const Explanation& explanation, const Vocabulary& words);
+void add_conditions(Page& page, const Explanation& explanation);
 
 }  // namespace cyclecast

@@ -18,22 +18,21 @@ std::vector<SegmentKind> team_kinds(std::string team) {
 }
 
 BarRow gain_row(std::string name, Gain gain) {
-  const auto lane = [](TeamLane kind, double value) {
-    return Lane{{{kind, value}}, fmt::format("{:.2f}x", value)};
-  };
+  const auto lane = [](TeamLane kind, double value) { return Lane{{{kind, value}}, factor_text(value)}; };
   return {std::move(name), {lane(one_core_lane, gain.one_core), lane(team_lane, gain.team)}};
 }
 
 Bars gain_bars(const Advice& advice, std::string_view title) {
-  return {.title = fmt::format("{}: {}", title, subject_of(advice.prediction)),
+  return {.title = fmt::format("{}: {}", title, subject_of(advice.explanation.prediction)),
           .axis = "Predicted speed-up of the whole input",
           .kinds = team_kinds(counted(advice.team, "core"))};
 }
 
 Lane compared_lane(TeamLane kind, const ComparedRun& run, bool per_iteration) {
   if (!run.seconds) return {.text = "not modelled"};
-  const std::string facts = fmt::format("{}{} on {}, {}-bound", readable(*run.seconds),
-                                        per_iteration ? "/it" : "", counted(run.cores, "core"), run.bound);
+  const std::string facts =
+      fmt::format("{}{} on {}, {}-bound", readable(*run.seconds), per_iteration ? "/it" : "",
+                  counted(run.cores, "core"), name_of(run.bound.value_or(BoundBy::core)));
   if (!run.speed_up) return {.text = facts};
   return {{{kind, *run.speed_up}}, fmt::format("{:.2f}x: {}", *run.speed_up, facts)};
 }
@@ -47,7 +46,7 @@ Chart gains_chart(const Advice& advice) {
   for (std::size_t i = 0; i < std::min(advice.changes.size(), most_rows); ++i) {
     const Change& change = advice.changes[i];
     const std::string place = change.kernel.empty() ? "" : ": " + change.kernel;
-    bars.rows.push_back(gain_row(fmt::format("{}. {}{}", i + 1, name_of(change.kind), place), change.gain));
+    bars.rows.push_back(gain_row(fmt::format("{}. {}{}", i + 1, change.kind, place), change.gain));
   }
   if (advice.changes.size() > most_rows) {
     bars.notes.push_back(fmt::format("Only the {} best of {} are shown.", most_rows, advice.changes.size()));

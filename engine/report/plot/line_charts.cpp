@@ -94,20 +94,23 @@ void add_breaks(Chart& chart, const std::vector<CacheBreak>& breaks) {
 
 }  // namespace
 
-Chart scaling_chart(const Prediction& prediction) {
+Chart scaling_chart(const Explanation& explanation) {
+  const Prediction& prediction = explanation.prediction;
   Chart chart{.title = "Scaling: " + subject_of(prediction)};
   std::vector<std::string> notes;
   double cores = 1;
   for (const std::size_t i : shown_kernels(prediction, most_series, notes)) {
-    const KernelPrediction& kernel = prediction.kernels[i];
     std::vector<Point> path;
-    for (const ScalingPoint& point : kernel.scaling) path.push_back({1.0 * point.cores, point.speed_up});
+    for (const ScalingPoint& point : explanation.kernels[i].scaling.points)
+      path.push_back({1.0 * point.cores, point.speed_up});
     cores = path.back().x;
-    chart.series.push_back({shortened(kernel.name), series_pen(chart.series.size()), {std::move(path)}});
+    chart.series.push_back(
+        {shortened(prediction.kernels[i].name), series_pen(chart.series.size()), {std::move(path)}});
   }
-  if (prediction.is_workload && prediction.kernels.size() > 1 && !prediction.speed_ups.empty()) {
+  if (prediction.program->order == CallOrder::in_turn && prediction.kernels.size() > 1 &&
+      !explanation.speed_ups.empty()) {
     std::vector<Point> path;
-    for (const double speed_up : prediction.speed_ups)
+    for (const double speed_up : explanation.speed_ups)
       path.push_back({static_cast<double>(path.size() + 1), speed_up});
     chart.series.push_back({"whole workload", {.width = 3.5}, {std::move(path)}});
   }
@@ -120,7 +123,7 @@ Chart scaling_chart(const Prediction& prediction) {
 }
 
 Chart sweep_chart(const Sweep& sweep, SweptFigure figure) {
-  const Prediction& first = sweep.first.prediction;
+  const Prediction& first = sweep.first.explanation.prediction;
   const std::size_t length = sweep.axes.front().values.size(), lines = sweep.points.size() / length;
   if (lines > most_series) {
     throw InputError(
@@ -128,9 +131,7 @@ Chart sweep_chart(const Sweep& sweep, SweptFigure figure) {
                     "to {} in all",
                     sweep.axes.front().name, lines, most_series));
   }
-  const bool varies_cores = std::ranges::count(sweep.axes, SweepAxis::Kind::cores, &SweepAxis::kind) > 0;
-  Chart chart{.title = subject_of(first) + (varies_cores ? "" : ", " + counted(first.cores, "core")),
-              .x = axis_over(sweep.axes.front())};
+  Chart chart{.title = subject_of(first) + team_text(sweep), .x = axis_over(sweep.axes.front())};
   std::vector<std::string> notes;
   for (const std::size_t kernel : shown_kernels(sweep, most_series / lines, notes)) {
     for (std::size_t line = 0; line < lines; ++line) {

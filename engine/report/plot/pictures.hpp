@@ -20,7 +20,7 @@ constexpr std::array roofline_kinds{"roofline", "hierarchical", "cache-aware"};
 
 [[nodiscard]] Chart roofline_chart(const Exhibit& exhibit, RooflineKind kind);
 [[nodiscard]] Chart ecm_chart(const Exhibit& exhibit);
-[[nodiscard]] Chart scaling_chart(const Prediction& prediction);
+[[nodiscard]] Chart scaling_chart(const Explanation& explanation);
 
 enum class SweptFigure { cycles, seconds };
 

@@ -16,8 +16,6 @@
 namespace cyclecast::plot {
 namespace {
 
-constexpr double giga = 1e9;
-
 struct RooflineSample {
   KernelRates rates;
   std::optional<Measured> measured;
@@ -47,11 +45,15 @@ std::vector<std::string> tags_of(const std::vector<Track>& tracks) {
 class RooflineDrawing {
  public:
   RooflineDrawing(const Exhibit& exhibit, RooflineKind kind, std::vector<std::string> notes)
-      : exhibit_(exhibit), levels_(exhibit.prediction.levels), kind_(kind), notes_(std::move(notes)) {}
+      : exhibit_(exhibit), kind_(kind), notes_(std::move(notes)) {
+    const Machine& machine = exhibit.explanation.machine;
+    for (std::size_t level = 0; level <= machine.caches.size(); ++level)
+      levels_.push_back(machine.level_name(level));
+  }
 
   Chart draw(const std::vector<Track>& tracks) {
     constexpr std::array titles{"Roofline", "Hierarchical roofline", "Cache-aware roofline"};
-    const Prediction& prediction = exhibit_.prediction;
+    const Prediction& prediction = exhibit_.explanation.prediction;
     chart_.title = fmt::format("{}: {}, {}", titles[static_cast<int>(kind_)], subject_of(prediction),
                                counted(prediction.cores, "core"));
     const std::vector<std::string> tags = tags_of(tracks);
@@ -240,9 +242,8 @@ class RooflineDrawing {
   }
 
   const Exhibit& exhibit_;
-  const std::vector<std::string>& levels_;
   RooflineKind kind_;
-  std::vector<std::string> notes_;
+  std::vector<std::string> notes_, levels_;
   Chart chart_;
   std::vector<Series> ceilings_;
   std::vector<CeilingName> ceiling_names_;
@@ -262,9 +263,9 @@ std::optional<RooflineKind> roofline_named(std::string_view name) {
 Chart roofline_chart(const Exhibit& exhibit, RooflineKind kind) {
   std::vector<std::string> notes;
   std::vector<Track> tracks;
-  for (const std::size_t i : shown_kernels(exhibit.prediction, most_series, notes)) {
+  for (const std::size_t i : shown_kernels(exhibit.explanation.prediction, most_series, notes)) {
     const auto measured = exhibit.measured_flops.empty() ? std::nullopt : exhibit.measured_flops[i];
-    tracks.push_back({exhibit.prediction.kernels[i].name, {{exhibit.rates[i], measured}}});
+    tracks.push_back({exhibit.explanation.prediction.kernels[i].name, {{exhibit.rates[i], measured}}});
   }
   return RooflineDrawing(exhibit, kind, std::move(notes)).draw(tracks);
 }
@@ -283,7 +284,7 @@ Chart roofline_chart(const Sweep& sweep, RooflineKind kind) {
   }
   std::vector<Track> tracks;
   for (const std::size_t i : shown_kernels(sweep, most_series, notes)) {
-    Track& track = tracks.emplace_back(Track{sweep.first.prediction.kernels[i].name});
+    Track& track = tracks.emplace_back(Track{sweep.first.explanation.prediction.kernels[i].name});
     for (const SweepPoint& point : sweep.points) {
       track.samples.push_back({point.kernels[i].rates, point.kernels[i].measured_flops});
     }

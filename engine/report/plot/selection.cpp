@@ -5,14 +5,15 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "engine/report/labels.hpp"
 #include "engine/report/plot/chart.hpp"
 
 namespace cyclecast::plot {
 
 std::string subject_of(const Prediction& prediction) {
-  const std::string name = prediction.title.empty()
-                               ? std::filesystem::path(prediction.input).filename().string()
-                               : prediction.title;
+  const Program& program = *prediction.program;
+  const std::string name =
+      program.title.empty() ? std::filesystem::path(program.input).filename().string() : program.title;
   return shortened(name, 320) + " on " + shortened(prediction.machine);
 }
 
@@ -38,13 +39,13 @@ std::vector<std::size_t> longest(const std::vector<Seconds>& times, std::size_t 
 std::vector<std::size_t> shown_kernels(const Prediction& prediction, std::size_t most,
                                        std::vector<std::string>& notes) {
   std::vector<Seconds> times;
-  std::ranges::transform(prediction.kernels, std::back_inserter(times), &KernelPrediction::seconds);
+  for (const KernelPrediction& kernel : prediction.kernels) times.push_back(seconds_of(kernel));
   return longest(times, most, notes);
 }
 
 std::vector<std::size_t> shown_kernels(const Sweep& sweep, std::size_t most,
                                        std::vector<std::string>& notes) {
-  std::vector<Seconds> times(sweep.first.prediction.kernels.size());
+  std::vector<Seconds> times(sweep.first.explanation.prediction.kernels.size());
   for (const SweepPoint& point : sweep.points) {
     for (std::size_t i = 0; i < times.size(); ++i) times[i] += point.kernels[i].seconds;
   }

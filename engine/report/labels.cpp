@@ -1,0 +1,52 @@
+#include "engine/report/labels.hpp"
+
+#include <algorithm>
+
+#include "engine/report/layout.hpp"
+#include "engine/support/quantities.hpp"
+#include "engine/support/text.hpp"
+
+namespace cyclecast {
+
+const std::string& name_of(const Program& program) {
+  return program.title.empty() ? program.input : program.title;
+}
+
+std::string_view name_of(Role role) {
+  return role == Role::unknown ? "unknown" : role == Role::assumption ? "assumption" : "note";
+}
+
+std::string loop_labels(const Prediction& prediction, const std::vector<int>& loops) {
+  std::vector<std::string> labels;
+  for (const int loop : loops) add_once(labels, loop_label(prediction.loops[loop].site));
+  return joined(labels, "; ");
+}
+
+std::string share_text(Seconds part, const Prediction& prediction) {
+  const auto& total = prediction.total.seconds;
+  return total && total->value > 0 ? percent_text(part / *total) : "";
+}
+
+std::string modelled_clause(const Prediction& prediction) {
+  if (!prediction.sized || prediction.total.modelled.value <= 0) return {};
+  return "; what is modelled takes " + readable(prediction.total.modelled);
+}
+
+std::vector<std::string> texts_of(const std::vector<Phrase>& phrases, const Vocabulary& words) {
+  std::vector<std::string> texts;
+  for (const Phrase& phrase : phrases) texts.push_back(phrase.text(words));
+  return texts;
+}
+
+std::vector<SharedReason> reasons_of(const Prediction& prediction, const Vocabulary& words) {
+  std::vector<SharedReason> reasons;
+  for (int i = 0; i < std::ssize(prediction.loops); ++i) {
+    if (prediction.loops[i].modelled()) continue;
+    const std::string text = prediction.loops[i].result.unknown().sentence().text(words);
+    const auto same = std::ranges::find(reasons, text, &SharedReason::text);
+    (same == reasons.end() ? reasons.emplace_back(SharedReason{text}) : *same).loops.push_back(i);
+  }
+  return reasons;
+}
+
+}  // namespace cyclecast
