@@ -3,10 +3,10 @@ pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2.1)
 
 cyclecast_component(timing USES support PRIVATE cyclecast_llvm PkgConfig::hwloc Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(cyclecast_timing PRIVATE CYCLECAST_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
-cyclecast_component(against USES report PRIVATE nlohmann_json::nlohmann_json)
+cyclecast_component(against USES report timing PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 cyclecast_component(port_model USES timing core)
 cyclecast_component(calibration USES port_model timing model PRIVATE Eigen3::Eigen)
-cyclecast_component(measurement USES report timing PRIVATE nlohmann_json::nlohmann_json)
+cyclecast_component(measurement USES report timing PRIVATE cyclecast_llvm nlohmann_json::nlohmann_json)
 cyclecast_component(suites USES measurement PRIVATE nlohmann_json::nlohmann_json)
 
 option(CYCLECAST_PAPI "Read hardware counters with PAPI, if it is installed" ON)

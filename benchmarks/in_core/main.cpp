@@ -15,8 +15,10 @@
 #include <random>
 #include <sstream>
 
+#include "engine/frontend/build.hpp"
 #include "engine/machine/catalogue.hpp"
-#include "engine/predict/study.hpp"
+#include "engine/predict/planner.hpp"
+#include "engine/predict/prediction.hpp"
 #include "engine/support/error.hpp"
 #include "validation/timing/buffer.hpp"
 #include "validation/timing/clock.hpp"
@@ -69,7 +71,7 @@ std::optional<double> by_osaca(const std::string& file, const std::string& archi
   return std::ranges::max(cycles);
 }
 
-void ask_peers(Row& row, const PlannedLoop& loop, const Target& target) {
+void ask_peers(Row& row, const CoreWork& loop, const Target& target) {
   const ScratchFolder scratch;
   std::string text = ".Lloop:\n";
   for (const auto& instruction : loop.steady->instructions())
@@ -94,24 +96,29 @@ SharedObject add_rows(std::vector<Row>& rows, const Machine& machine, const std:
   if (bits > 64) flags.emplace_back("-fopenmp");
   if (bits > 64 && machine.target.isa == Isa::x86_64)
     flags.push_back(fmt::format("-mprefer-vector-width={}", bits));
-  const Study study({.input = CYCLECAST_LOOPS, .build = {compiler, flags}}, machine.target);
-  const auto& unit = *study.calls().front().unit;
+  const Build build = build_program({.input = CYCLECAST_LOOPS, .build = {compiler, flags}}, machine.target);
+  const auto& unit = *build.artefacts.front().unit;
   const auto library = unit.scratch.path() / "loops.so";
   const auto linked = run({{llvm_tool("clang"), "-shared", unit.object, "-o", library}});
-  if (!linked.succeeded()) throw Unsupported(linked.errors);
+  if (!linked.succeeded()) throw InputError(linked.errors);
   SharedObject code(library);
 
+  const Planner planner(build.program, build.target);
   const auto at_size = [&](long size) {
-    return study.predict(machine, {.sizes = {{"n", double(size)}}, .data = {.span = {{"b", "n"}}}});
+    const Conditions conditions{.sizes = {{"n", double(size)}}, .data = {.span = {{"b", "n"}}}};
+    return evaluate(planner.plan(machine, conditions), machine, conditions);
   };
   const auto small = at_size(sizes[0]), large = at_size(sizes[1]);
   for (std::size_t index = 0; index < large.loops.size(); ++index) {
     const auto& loop = large.loops[index];
-    Row row{loop.function, bits, code.function<LoopFunction>(loop.function)};
-    const auto cycles = [](const LoopPrediction& one) { return (one.seconds * one.clock).value; };
-    if (loop.modelled()) row.predicted[0] = (cycles(loop) - cycles(small.loops[index])) / cls_between_sizes;
-    if (loop.steady) ask_peers(row, loop, machine.target);
-    rows.push_back(row);
+    Row& row =
+        rows.emplace_back(Row{loop.site.function, bits, code.function<LoopFunction>(loop.site.function)});
+    if (!loop.modelled()) continue;
+    const auto cycles = [](const LoopPrediction& one) {
+      return (one.seconds() * one.result->team.clock).value;
+    };
+    row.predicted[0] = (cycles(loop) - cycles(small.loops[index])) / cls_between_sizes;
+    if (loop.result->core.steady) ask_peers(row, loop.result->core, machine.target);
   }
   return code;
 }
@@ -175,7 +182,6 @@ void run_benchmark(const Machine& machine, const std::string& compiler) {
     widths.push_back(2 * widths.back());
   std::vector<Row> rows;
   std::vector<SharedObject> loaded;
-  loaded.reserve(widths.size());
   for (const int bits : widths) loaded.push_back(add_rows(rows, machine, compiler, bits));
   std::cerr << "timing\n";
   time_rows(rows);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/tokenizer.hpp>
 #include <charconv>
 #include <cmath>
 #include <map>
@@ -20,18 +21,10 @@ using cyclecast::InputError;
 constexpr std::size_t most_table_rows = 1000, most_tributaries = 100;
 
 std::vector<std::string> fields_of(const std::string& line) {
-  std::vector<std::string> fields(1);
-  bool quoted = false;
-  for (const char c : line) {
-    if (c == '"') {
-      quoted = !quoted;
-    } else if (c == ',' && !quoted) {
-      fields.emplace_back();
-    } else {
-      fields.back() += c;
-    }
-  }
-  for (std::string& field : fields) field = std::string(cyclecast::trimmed(field));
+  const boost::escaped_list_separator<char> commas(/*escape=*/"", ",", "\"");
+  std::vector<std::string> fields;
+  for (const std::string& field : boost::tokenizer<boost::escaped_list_separator<char>>(line, commas))
+    fields.emplace_back(cyclecast::trimmed(field));
   return fields;
 }
 

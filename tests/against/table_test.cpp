@@ -33,6 +33,21 @@ TEST(RunTable, ReadsTheSameRunHoweverItWasSaved) {
   }
 }
 
+TEST(RunTable, KeepsQuotesSeparatorsAndLineEndsWithinCells) {
+  const auto runs = runs_in(
+      "Our runs, \"2024\n"
+      "name;input;flags;measured\n"
+      "\"a;\"\"b\"\"\nc\\d\";a.c;-O2 \"-DX=1 + 2\";1\n"
+      "3.5\" für; \"a.c\" ;\"\"\"-DY= 3\"\"\";2,5\n");
+  ASSERT_EQ(runs.size(), 2);
+  EXPECT_EQ(runs[0].name, "a;\"b\"\nc\\d");
+  EXPECT_THAT(runs[0].request.build.flags, ElementsAre("-O2", "-DX=1 + 2"));
+  EXPECT_EQ(runs[1].name, "3.5\" für");
+  EXPECT_THAT(runs[1].request.build.flags, ElementsAre("-DY= 3"));
+  EXPECT_EQ(runs[1].line, 5);
+  EXPECT_EQ(runs[1].measured, 2.5);
+}
+
 TEST(RunTable, NamesTheLineOfAFault) {
   for (const auto& [row, message] : {std::pair{"a.c,n=1,1,fast", "runs.csv:3: measured is 'fast'"},
                                      {"a.c,n=1,1,-3", "runs.csv:3: measured is '-3'"},

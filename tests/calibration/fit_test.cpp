@@ -35,7 +35,7 @@ Machine truth_for(const Machine& outline) {
 }
 
 // Two loads or one store of 32 bytes in each cycle.
-Cycles first_level_time(const StreamLoop& loop) {
+Cycles first_level_time(const StreamingLoop& loop) {
   return {
       std::max({1.0 * (loop.loads + loop.updates), 2.0 * (loop.stores + loop.updates), 1.0 * loop.padding})};
 }
@@ -45,7 +45,8 @@ Recording recording_on(const Machine& truth, const Machine& outline) {
   for (const Experiment& experiment : experiments_for(outline, true)) {
     Reading& reading = recording.readings.emplace_back(Reading{experiment, Cycles{42}});
     reading.clock = truth.clock;
-    if (std::holds_alternative<StreamLoop>(reading.loop)) reading.cycles = first_level_time(reading.stream());
+    if (std::holds_alternative<StreamingLoop>(reading.loop))
+      reading.cycles = first_level_time(reading.stream());
   }
   const Recording in_core = recording;
   for (Reading& reading : recording.readings) {
@@ -59,7 +60,6 @@ Recording recording_on(const Machine& truth, const Machine& outline) {
     } else if (reading.level > 0) {
       reading.cycles = Observation(truth, in_core, reading).predicted(truth);
     }
-    reading.typical = reading.cycles;
   }
   return recording;
 }

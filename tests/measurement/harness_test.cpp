@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "engine/frontend/binary/readers.hpp"
 #include "engine/support/error.hpp"
 #include "tests/support/sandbox.hpp"
 #include "validation/timing/shared_object.hpp"
@@ -15,7 +16,7 @@ const Target arm_target{.isa = Isa::aarch64, .cpu = "neoverse-v1", .vector_bits 
 Harness assembled_harness(const Target& target, const std::string& text) {
   const Sandbox box;
   const MachineCode code = read_assembly(box.write("loop.s", text), target);
-  Harness harness = harness_for(code.loops.back(), target, 1000);
+  Harness harness = harness_for(code, static_cast<int>(code.loops.size()) - 1, target, 1000);
   const Outcome outcome = box.run(
       {llvm_tool("clang"), "--target=" + target.triple(), "-c", box.write("harness.s", harness.text)});
   EXPECT_TRUE(outcome.succeeded()) << outcome.errors;
@@ -51,9 +52,10 @@ k:
 )");
   expect_two_streams_of(harness, 32'000);
   EXPECT_THAT(harness.text, testing::Not(testing::HasSubstr("cmp")));
+  EXPECT_THAT(harness.text, testing::HasSubstr("vmulpd literals(%rip)"));
 }
 
-TEST(Harness, KeepsIntelSyntax) {
+TEST(Harness, ReadsIntelSyntax) {
   expect_two_streams_of(assembled_harness(x86_target, R"(
 .intel_syntax noprefix
 k:
@@ -68,7 +70,7 @@ k:
 }
 
 TEST(Harness, AssemblesForAarch64) {
-  expect_two_streams_of(assembled_harness(arm_target, R"(
+  const Harness harness = assembled_harness(arm_target, R"(
 k:
 .L1:
   ld1d {z0.d}, p0/z, [x1, x8, lsl #3]
@@ -76,8 +78,19 @@ k:
   add x8, x8, 4
   whilelo p0.d, x8, x2
   b.mi .L1
-)"),
-                        32'000);
+)");
+  expect_two_streams_of(harness, 32'000);
+  EXPECT_GT(harness.registers[2].offset, 4000);  // The limit keeps every lane on.
+}
+
+TEST(Harness, CountsTripsInARegisterThatNoOperandImplies) {
+  const Harness harness = assembled_harness(x86_target, "k:\n.L1:\nmulq %rcx\ndecq %rdi\njne .L1\n");
+  EXPECT_THAT(harness.text, testing::HasSubstr("dec %rbx"));
+}
+
+TEST(Harness, RefusesArraysAtFixedAddresses) {
+  EXPECT_THROW(assembled_harness(x86_target, "k:\n.L1:\naddsd a(%rax), %xmm0\naddq $8, %rax\njne .L1\n"),
+               Unsupported);
 }
 
 TEST(Harness, RefusesALoopThatFollowsPointers) {

@@ -6,30 +6,25 @@ namespace cyclecast {
 namespace {
 
 // A kernel of 1,000 CL and 16,000 flops, predicted at 3 cy/CL and 2 GHz.
-Prediction made_up_prediction(const std::string& bound) {
-  Prediction prediction{.seconds = Seconds{1.5e-6}};
-  prediction.loops.emplace_back().work = {.iterations = Iterations{8000}, .flops = FlopsPerIteration{2}};
-  prediction.loops[0].clock = Hertz{2e9};
-  KernelPrediction& kernel = prediction.kernels.emplace_back();
-  kernel.name = "k";
-  kernel.loops = {0};
-  kernel.work = Cls{1000};
-  kernel.cycles = CyclesPerCl{3};
-  kernel.seconds = *prediction.seconds;
-  kernel.bound = bound;
-  return prediction;
+Explanation made_up_prediction(BoundBy bound) {
+  const Timing timing{.cycles = {3}, .seconds = {1.5e-6}, .bound = bound};
+  const LoopResult loop{.core = {.work = {.iterations = {8000}, .flops = {2}}}, .team = {.clock = {2e9}}};
+  return {.prediction = {.loops = {{.result = loop}},
+                         .kernels = {{.name = "k", .loops = {0}, .work = {1000}, .timing = timing}},
+                         .total = {.seconds = timing.seconds}},
+          .machine = {.clock = {2e9}}};
 }
 
 // Two calls of that kernel, each of 0.5 us at 4 GHz but for `slow` of the 20 samples.
-Measurement summary_of(const std::string& bound, int slow = 0) {
+Measurement summary_of(BoundBy bound, int slow = 0) {
   std::vector samples(20, TimedSample{Seconds{0.5e-6}, Hertz{4e9}});
   for (int i = 0; i < slow; ++i) samples[i].time *= 2;
   const JobRecord job{.rows = {"k", "k"}, .samples = {samples, samples}, .reference = samples};
-  return summarise(made_up_prediction(bound), {job}, Machine{.clock = Hertz{2e9}}, {});
+  return summarise(made_up_prediction(bound), {job}, {});
 }
 
 TEST(Summary, AddsTheCallsOfOneNameAndCountsRealCycles) {
-  const Measurement result = summary_of("core");
+  const Measurement result = summary_of(BoundBy::core);
   EXPECT_DOUBLE_EQ(result.kernels[0].cycles_per_cl.low, 4);
   EXPECT_DOUBLE_EQ(*result.kernels[0].error, -0.25);
   EXPECT_DOUBLE_EQ(result.kernels[0].flops_per_second.low, 16e9);
@@ -38,14 +33,15 @@ TEST(Summary, AddsTheCallsOfOneNameAndCountsRealCycles) {
 }
 
 TEST(Summary, CountsAMemoryBoundKernelAtThePredictedClock) {
-  EXPECT_DOUBLE_EQ(summary_of("memory").kernels[0].cycles_per_cl.low, 2);
+  EXPECT_DOUBLE_EQ(summary_of(BoundBy::memory).kernels[0].cycles_per_cl.low, 2);
 }
 
 TEST(Summary, WarnsOfNoise) {
-  const Measurement result = summary_of("core", 10);
+  const Measurement result = summary_of(BoundBy::core, 10);
   EXPECT_DOUBLE_EQ(result.kernels[0].cycles_per_cl.low, 4);
   EXPECT_DOUBLE_EQ(result.reference_drift, 1);
-  EXPECT_THAT(result.warnings, testing::ElementsAre(testing::HasSubstr("too noisy")));
+  ASSERT_EQ(result.warnings.size(), 1);
+  EXPECT_THAT(result.warnings[0].text(plain_words), testing::HasSubstr("too noisy"));
 }
 
 TEST(Summary, AsksForMoreSamplesOnlyOfShortCallsOnASharedCore) {
@@ -60,7 +56,7 @@ TEST(Summary, AsksForMoreSamplesOnlyOfShortCallsOnASharedCore) {
 
 TEST(Summary, WithholdsTheTotalAfterAFailure) {
   const Measurement result =
-      summarise(made_up_prediction("core"), {{.rows = {"k"}, .failure = "crashed"}}, {}, {});
+      summarise(made_up_prediction(BoundBy::core), {{.rows = {"k"}, .failure = "crashed"}}, {});
   EXPECT_FALSE(result.complete() || result.seconds);
 }
 

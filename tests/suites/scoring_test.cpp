@@ -4,7 +4,6 @@
 
 #include <sstream>
 
-#include "engine/machine/catalogue.hpp"
 #include "engine/support/files.hpp"
 #include "tests/machine/refusal.hpp"
 
@@ -16,22 +15,17 @@ using testing::HasSubstr;
 // Runs of made-up times, each of one kernel that makes 1,000 cell updates.
 class Scoring : public testing::Test {
  protected:
-  void add(const RunKey& key, double predicted, double measured, const std::string& unsupported = "") {
+  void add(const RunKey& key, double predicted, double measured) {
     const Seconds per_cycle{1e-6};
     record.runs.push_back(
         {{key, {{"nx", 100}}}, {{"K", "", CyclesPerCl{measured}, measured * per_cycle, 0.02}}});
-    Prediction prediction{.seconds = predicted * per_cycle,
-                          .updates_per_second = 1000 / (predicted * per_cycle.value)};
-    prediction.loops.emplace_back().unsupported = unsupported;
-    KernelPrediction& kernel = prediction.kernels.emplace_back();
-    kernel.name = "K";
-    kernel.loops = {0};
-    kernel.bound = "memory";
-    kernel.cycles = {predicted};
-    kernel.seconds = predicted * per_cycle;
-    predictions.push_back(prediction);
+    const Timing timing{.cycles = {predicted}, .seconds = predicted * per_cycle, .bound = BoundBy::memory};
+    predictions.push_back(
+        {.loops = {LoopPrediction{}},
+         .kernels = {{.name = "K", .loops = {0}, .timing = timing}},
+         .total = {.seconds = timing.seconds, .updates_per_second = 1000 / timing.seconds.value}});
   }
-  [[nodiscard]] Validation score() const { return score_validation(record, predictions, machine); }
+  [[nodiscard]] Validation score() const { return score_validation(record, predictions, "host"); }
 
   Record saved_and_read(const std::string& json) const {
     write_atomically(scratch.path() / "run.json", json);
@@ -39,11 +33,10 @@ class Scoring : public testing::Test {
   }
   [[nodiscard]] std::string json() const {
     std::ostringstream out;
-    write_validation_json(out, score());
+    write_validation_json(out, score(), plain_words);
     return out.str();
   }
 
-  Machine machine = load_machine("xeon-e5-2680");
   Record record{.conditions = {"A CPU", Hertz{3e9}, 0.05}};
   std::vector<Prediction> predictions;
   ScratchFolder scratch;
@@ -75,24 +68,26 @@ TEST_F(Scoring, DerivesSpeedUpsStepsRedesignsAndSummaries) {
   EXPECT_NEAR(result.worst_error(), 25.0 / 80, 1e-12);
 
   std::ostringstream text;
-  write_validation_text(text, result);
+  write_validation_text(text, result, plain_words);
   EXPECT_THAT(text.str(), testing::ContainsRegex("K +MEM +nx=100 +memory +110 +100 +\\+10.0%"));
 }
 
 TEST_F(Scoring, KeepsAKernelWithoutFiguresOutOfAllTotals) {
-  add({"lagrange_remap", "", "MEM", 1}, 0, 100, "a computed goto");
+  add({"lagrange_remap", "", "MEM", 1}, 0, 100);
+  static constexpr DiagnosticOf<> jump{"jump", Role::unknown, "a computed goto", ""};
+  predictions.back().loops[0].result = jump({});
   add({"lagrange_remap", "", "MEM", 2}, 50, 0);
   record.runs.back().kernels[0].failure = "not measured: it crashed";
   const Validation result = score();
   EXPECT_FALSE(result.complete());
   EXPECT_TRUE(result.summaries.empty() && result.time_steps.empty() && result.speed_ups.empty());
   std::ostringstream text;
-  write_validation_text(text, result);
+  write_validation_text(text, result, plain_words);
   EXPECT_THAT(text.str(), testing::AllOf(HasSubstr("a computed goto"), HasSubstr("it crashed")));
 
   const Record read = saved_and_read(json());
-  EXPECT_EQ(read.runs.at(0).kernels.at(0).failure, "");  // A later model may cope.
-  EXPECT_NE(read.runs.at(1).kernels.at(0).failure, "");
+  EXPECT_TRUE(read.runs.at(0).kernels.at(0).failure.empty());  // A later model may cope.
+  EXPECT_FALSE(read.runs.at(1).kernels.at(0).failure.empty());
 }
 
 TEST_F(Scoring, ScoresASavedRunAsBefore) {

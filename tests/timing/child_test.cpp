@@ -46,7 +46,8 @@ TEST(Child, AHangIsEnded) {
 }
 
 TEST(Child, ExceptionsCrossOver) {
-  EXPECT_EQ(run_in_child([](const auto&) { throw Unsupported("no room"); }, generous).message, "no room");
+  EXPECT_EQ(run_in_child([](const auto&) { throw std::runtime_error("no room"); }, generous).message,
+            "no room");
   EXPECT_THROW((void)run_in_child([](const auto&) { throw InputError("typo"); }, generous), InputError);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/spirit/home/x3.hpp>
 #include <cmath>
 
 #include "engine/support/error.hpp"
@@ -13,33 +14,29 @@ namespace cyclecast {
 namespace {
 
 struct CsvRecord {
-  std::vector<std::string> cells{""};
+  std::vector<std::string> cells;
   std::size_t length = 0;  // In the text, with its line end.
   bool open_quote = false;
 };
 
+std::string_view first_line(std::string_view text) {
+  return text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+}
+
+// RFC 4180, but a quote that does not start its cell is text, as in the flag -DNAME="x".
 CsvRecord first_record(std::string_view text, char separator) {
+  if (text.starts_with('#') || text.starts_with("\"#")) return {.length = first_line(text).size()};
+  namespace x3 = boost::spirit::x3;
   CsvRecord record;
-  if (text.starts_with('#') || text.starts_with("\"#")) {
-    record.length = std::min(text.find('\n'), text.size() - 1) + 1;
-    return record;
-  }
-  while (record.length < text.size()) {
-    const char letter = text[record.length++];
-    std::string& cell = record.cells.back();
-    if (letter == '"' && record.open_quote && text.substr(record.length).starts_with('"')) {
-      cell += text[record.length++];
-    } else if (letter == '"' && (record.open_quote || trimmed(cell).empty())) {
-      record.open_quote = !record.open_quote;
-    } else if (record.open_quote || (letter != separator && letter != '\n')) {
-      cell += letter;
-    } else if (letter == separator) {
-      record.cells.emplace_back();
-    } else {
-      break;
-    }
-  }
-  for (std::string& cell : record.cells) cell = std::string(trimmed(cell));
+  const auto unclosed = x3::eoi[([&] { record.open_quote = true; })];
+  const auto quoted = '"' >> *(~x3::char_('"') | ('"' >> x3::char_('"'))) >> ('"' | unclosed);
+  const auto padding = *((x3::lit(' ') | '\t') - separator);
+  const auto cell = x3::rule<class Cell, std::string, true>() =
+      padding >> -quoted >> *(x3::char_ - separator - '\n');
+  const auto* next = text.begin();
+  x3::parse(next, text.end(), cell % separator >> -x3::lit('\n'), record.cells);
+  record.length = next - text.begin();
+  for (std::string& content : record.cells) content = std::string(trimmed(content));
   return record;
 }
 
@@ -101,7 +98,7 @@ std::optional<double> CsvRow::positive(std::string_view column) const {
     if (decimal_comma_ || !may_be_thousands) cell[comma] = '.';
   }
   const auto number = finite_number(cell);
-  constexpr double least = 1e-18, most = 1e18;
+  constexpr double least = 1e-18, most = 1e18;  // So that no ratio of two overflows.
   if (!number || *number < least || *number > most) {
     fail(fmt::format("{} is '{}'; give a positive number with a decimal point and no unit", column,
                      text(column)));
@@ -127,7 +124,7 @@ std::vector<CsvRow> parse_csv(std::string_view text, const std::string& file_nam
   std::optional<CsvHeader> header;
   std::vector<CsvRow> rows;
   for (int line = 1; !text.empty();) {
-    std::size_t length = std::min(text.find('\n'), text.size() - 1) + 1;
+    std::size_t length = first_line(text).size();
     if (header) {
       const CsvRecord record = first_record(text, header->separator);
       length = record.length;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/frontend/build.hpp"
 #include "engine/predict/conditions.hpp"
 
 namespace cyclecast {
@@ -15,8 +16,7 @@ struct RecordedRun {
   std::string name, machine;
   std::optional<Hertz> clock;
   Request request;
-  std::string
-      kernel;  // The function or workload row that was timed; empty if there is only one, or for the total.
+  std::string kernel;  // The function or workload row; empty if there is only one, or for the total.
   Conditions conditions;
 
   enum class Unit { cycles_per_cl, seconds } unit = Unit::cycles_per_cl;

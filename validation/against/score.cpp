@@ -1,15 +1,15 @@
 #include "validation/against/score.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "engine/machine/catalogue.hpp"
-#include "engine/predict/study.hpp"
+#include "engine/predict/planner.hpp"
+#include "engine/predict/prediction.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
+#include "validation/timing/sampling.hpp"
 
 namespace cyclecast {
 namespace {
@@ -25,25 +25,26 @@ const KernelPrediction& timed_kernel(const Prediction& prediction, const std::st
 
 [[noreturn]] void refuse_incomplete(const Prediction& prediction) {
   for (const LoopPrediction& loop : prediction.loops) {
-    if (!loop.modelled()) throw Unsupported(loop.unsupported);
+    if (!loop.modelled()) throw Unsupported(loop.result.unknown());
   }
-  throw Unsupported("the run time is unknown; give the sizes");
+  throw InputError("the run time is unknown; give the sizes");
 }
 
 void read_off(const Prediction& prediction, ScoredRun& scored) {
   const RecordedRun& run = scored.run;
   const bool in_seconds = run.unit == RecordedRun::Unit::seconds;
   if (in_seconds && run.kernel.empty()) {
-    if (!prediction.seconds) refuse_incomplete(prediction);
-    scored.predicted = prediction.seconds->value;
+    if (!prediction.total.seconds) refuse_incomplete(prediction);
+    scored.predicted = prediction.total.seconds->value;
     return;
   }
   const KernelPrediction& kernel = timed_kernel(prediction, run.kernel);
-  if (!kernel.complete) refuse_incomplete(prediction);
-  scored.bottleneck = kernel.bottleneck;
-  scored.predicted = in_seconds ? kernel.seconds.value : kernel.cycles.value;
+  if (!kernel.timing) refuse_incomplete(prediction);
+  scored.bottleneck = kernel.timing->bottleneck.name;
+  scored.predicted = in_seconds ? kernel.timing->seconds.value : kernel.timing->cycles.value;
   if (run.iterations_per_unit) {
-    *scored.predicted *= *run.iterations_per_unit / prediction.loops[kernel.main_loop].work.per_cl.value;
+    *scored.predicted *=
+        *run.iterations_per_unit / prediction.loops[kernel.main_loop].result->core.work.per_cl.value;
   }
 }
 
@@ -60,33 +61,30 @@ class RunPredictor {
     std::vector<std::string> key = request.build.flags;
     key.insert(key.end(), {request.input.string(), request.function, request.build.compiler,
                            machine.target.cpu, std::to_string(machine.target.vector_bits)});
-    auto study = studies_.find(key);
-    if (study == studies_.end())
-      study = studies_.emplace(key, Study::for_scenario(request, machine.target, run.conditions)).first;
-    return study->second.predict(machine, run.conditions, Detail::times);
+    if (!planners_.contains(key)) {
+      const Build build = build_program(request, machine.target, run.conditions.sizes);
+      planners_.try_emplace(key, build.program, build.target);
+    }
+    return evaluate(planners_.at(key).plan(machine, run.conditions), machine, run.conditions);
   }
 
  private:
   const Machine& machine_named(const std::string& name) {
-    if (name.empty()) throw InputError("the row names no machine; fill in the column 'machine', or give -m");
+    if (name.empty())
+      throw InputError(
+          Phrase::of("the row names no machine; fill in the column 'machine', or give <machine>"));
     if (!machines_.contains(name)) machines_.emplace(name, load_machine(name, options_.overrides));
     return machines_.at(name);
   }
 
   const ScoreOptions& options_;
   std::map<std::string, Machine> machines_;
-  std::map<std::vector<std::string>, Study> studies_;
+  std::map<std::vector<std::string>, Planner> planners_;
 };
 
 ErrorSpread spread_of(std::vector<double> errors) {
   for (double& error : errors) error = std::abs(error);
-  std::ranges::sort(errors);
-  const auto percentile = [&](double share) {
-    const double rank = share * static_cast<double>(errors.size() - 1);
-    const auto below = static_cast<std::size_t>(rank);
-    return std::lerp(errors[below], errors[std::min(below + 1, errors.size() - 1)], rank - std::floor(rank));
-  };
-  return {percentile(0.5), percentile(0.9)};
+  return {quantile(errors, 0.5), quantile(errors, 0.9)};
 }
 
 using RunFilter = std::function<bool(const RecordedRun&)>;
@@ -135,7 +133,8 @@ std::vector<ScoredGroup> summarise(const std::vector<ScoredRun>& runs) {
   return groups;
 }
 
-Score score_runs(const std::vector<RecordedRun>& runs, const ScoreOptions& options) {
+Score score_runs(const std::vector<RecordedRun>& runs, const ScoreOptions& options,
+                 const Progress& progress) {
   RunPredictor predictor(options);
   Score score;
   for (const RecordedRun& run : runs) {
@@ -144,12 +143,10 @@ Score score_runs(const std::vector<RecordedRun>& runs, const ScoreOptions& optio
     try {
       read_off(predictor.predict(run), scored);
       scored.error = *scored.predicted / run.measured - 1;
-    } catch (const InputError& error) {
-      scored.reason = error.what();
-    } catch (const Unsupported& error) {
-      scored.reason = error.what();
+    } catch (const Failure& error) {
+      scored.reason = error.phrase;
     }
-    if (options.progress) options.progress(score.runs.size(), runs.size());
+    if (progress) progress(static_cast<double>(score.runs.size()) / runs.size(), "predicting");
   }
   score.groups = summarise(score.runs);
   return score;

@@ -1,13 +1,13 @@
 // Predictions set against runs that were measured elsewhere. Nothing is run here.
 #pragma once
 
-#include <functional>
 #include <iosfwd>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "validation/against/runs.hpp"
+#include "validation/timing/progress.hpp"
 
 namespace cyclecast {
 
@@ -16,7 +16,7 @@ struct ScoredRun {
   std::optional<double> predicted;
   double error = 0;  // (predicted - measured) / measured.
   std::string bottleneck;
-  std::string reason;  // Why there is no prediction.
+  Phrase reason;  // Why there is no prediction.
 };
 
 // Of absolute errors, as shares.
@@ -40,16 +40,16 @@ struct Score {
 };
 
 struct ScoreOptions {
-  std::string machine;                                              // For rows that name none.
-  std::vector<std::string> overrides, flags;                        // For every row.
-  std::function<void(std::size_t done, std::size_t all)> progress;  // May be empty.
+  std::string machine;                        // For rows that name none.
+  std::vector<std::string> overrides, flags;  // For every row.
 };
 
 // A row that cannot be predicted gets a reason, and the others are still scored.
-[[nodiscard]] Score score_runs(const std::vector<RecordedRun>& runs, const ScoreOptions& options);
+[[nodiscard]] Score score_runs(const std::vector<RecordedRun>& runs, const ScoreOptions& options,
+                               const Progress& progress = {});
 [[nodiscard]] std::vector<ScoredGroup> summarise(const std::vector<ScoredRun>& runs);
 
-void write_score_text(std::ostream& out, const Score& score);
-void write_score_json(std::ostream& out, const Score& score);
+void write_score_text(std::ostream& out, const Score& score, const Vocabulary& words);
+void write_score_json(std::ostream& out, const Score& score, const Vocabulary& words);
 
 }  // namespace cyclecast

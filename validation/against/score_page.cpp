@@ -22,7 +22,7 @@ plot::Chart score_chart(const Score& score, const std::string& table) {
                                unit == RecordedRun::Unit::seconds ? "seconds" : "cycles per unit of work");
 }
 
-std::string score_page(const Score& score, const std::string& table) {
+std::string score_page(const Score& score, const std::string& table, const Vocabulary& words) {
   Page page("Validation against " + table);
   if (score.groups.empty()) {
     page.verdict("No row could be predicted.", {});
@@ -35,7 +35,7 @@ std::string score_page(const Score& score, const std::string& table) {
   page.picture(score_chart(score, table), "Each mark is one row. On the diagonal, its prediction is exact.");
   page.heading("The full report");
   std::ostringstream report;
-  write_score_text(report, score);
+  write_score_text(report, score, words);
   page.preformatted(report.str());
   return page.html();
 }

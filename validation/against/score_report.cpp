@@ -21,7 +21,7 @@ std::string spread_text(const ErrorSpread& errors) {
   return fmt::format("{:.1f}% / {:.1f}%", 100 * errors.median, 100 * errors.percentile_90);
 }
 
-void write_scored_runs(std::ostream& out, const std::vector<ScoredRun>& runs) {
+void write_scored_runs(std::ostream& out, const std::vector<ScoredRun>& runs, const Vocabulary& words) {
   Table table("rllrrrlrl");
   table.add({"line", "machine", "run", "cores", "predicted", "measured", "unit", "error", "bottleneck"});
   table.add_rule();
@@ -33,14 +33,14 @@ void write_scored_runs(std::ostream& out, const std::vector<ScoredRun>& runs) {
   table.write(out);
   for (const ScoredRun& scored : runs) {
     if (!scored.predicted)
-      out << fmt::format("line {} is not predicted: {}\n", scored.run.line, scored.reason);
+      out << fmt::format("line {} is not predicted: {}\n", scored.run.line, scored.reason.text(words));
   }
 }
 
 }  // namespace
 
-void write_score_text(std::ostream& out, const Score& score) {
-  write_scored_runs(out, score.runs);
+void write_score_text(std::ostream& out, const Score& score, const Vocabulary& words) {
+  write_scored_runs(out, score.runs, words);
   if (score.groups.empty()) return;
   Table table("lrrrr");
   table.add({"machine", "cores", "rows", "Cyclecast", "peer"});
@@ -53,7 +53,7 @@ void write_score_text(std::ostream& out, const Score& score) {
   table.write(out);
 }
 
-void write_score_json(std::ostream& out, const Score& score) {
+void write_score_json(std::ostream& out, const Score& score, const Vocabulary& words) {
   Json results = Json::array(), summary = Json::array();
   for (const auto& [run, predicted, error, bottleneck, reason] : score.runs) {
     results.push_back({{"line", run.line},
@@ -65,7 +65,7 @@ void write_score_json(std::ostream& out, const Score& score) {
                        {"measured", run.measured},
                        {"peer", or_null(run.peer)}});
     results.back().update(predicted ? Json{{"status", "ok"}, {"error", error}, {"bottleneck", bottleneck}}
-                                    : Json{{"status", "unsupported"}, {"reason", reason}});
+                                    : Json{{"status", "unsupported"}, {"reason", reason.text(words)}});
   }
   for (const ScoredGroup& group : score.groups) {
     summary.push_back({{"group", group.name},

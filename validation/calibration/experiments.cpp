@@ -7,6 +7,7 @@
 #include <set>
 
 #include "engine/support/error.hpp"
+#include "validation/diagnostics.hpp"
 
 namespace cyclecast {
 namespace {
@@ -41,7 +42,7 @@ class ExperimentList {
 
   void add_mixes() {
     for (std::size_t level = 0; level <= memory_; ++level) {
-      for (const StreamLoop& mix : mixes(level)) {
+      for (const StreamingLoop& mix : mixes(level)) {
         for (const int width : widths_) add(Purpose::mix, sized(mix, width), level);
       }
     }
@@ -58,7 +59,7 @@ class ExperimentList {
   }
 
   void add_refinements() {
-    for (const StreamLoop& mix : {load_stream, store_stream})
+    for (const StreamingLoop& mix : {load_stream, store_stream})
       add(Purpose::misaligned, sized(mix, widest_), 0);
     for (const int loads : {2, 4, 8}) {
       for (const int width : widths_) add(Purpose::few_streams, sized({.loads = loads}, width), memory_);
@@ -91,14 +92,14 @@ class ExperimentList {
     const Topology& topology = machine_.topology;
     const int domain = topology.cores_per_domain(),
               group = std::min(machine_.caches.back().shared_by, domain);
-    const StreamLoop load = sized(load_stream, widths_.back());
+    const StreamingLoop load = sized(load_stream, widths_.back());
     if (topology.cores_per_socket > 1) {
       add(Purpose::peak, ArithmeticLoop{Arithmetic::add_multiply, 8, usual_}, 0, topology.cores_per_socket);
     }
     for (std::size_t level = 1; level < memory_; ++level) add_shared_cache(level, load);
     for (const int cores : std::set{group, domain}) {
       if (cores == 1) continue;
-      for (const StreamLoop& mix : mixes(memory_)) {
+      for (const StreamingLoop& mix : mixes(memory_)) {
         for (const int width : widths_) add(Purpose::team, sized(mix, width), memory_, cores);
         if (mix != store_stream && !mix.non_temporal)
           add(Purpose::team, sized(several_of(mix), usual_), memory_, cores);
@@ -122,12 +123,12 @@ class ExperimentList {
  private:
   [[nodiscard]] int line() const { return static_cast<int>(machine_.line.value); }
 
-  [[nodiscard]] static StreamLoop sized(StreamLoop loop, int width) {
+  [[nodiscard]] static StreamingLoop sized(StreamingLoop loop, int width) {
     loop.vector_bytes = width;
     return loop;
   }
 
-  [[nodiscard]] std::vector<StreamLoop> mixes(std::size_t level) const {
+  [[nodiscard]] std::vector<StreamingLoop> mixes(std::size_t level) const {
     std::vector all{load_stream, triad_stream, copy_stream, update_stream, store_stream};
     if (level == memory_) all.push_back(non_temporal_stream);
     return all;
@@ -150,9 +151,9 @@ class ExperimentList {
 
   // Like a solver's loops: several streams, with arithmetic or with neighbours.
   void add_busy_streams() {
-    const StreamLoop bare{.loads = 4, .stores = 1, .vector_bytes = usual_};
+    const StreamingLoop bare{.loads = 4, .stores = 1, .vector_bytes = usual_};
     for (const int per_line : {12, 20, 32, 50, 80, 130, 200}) {
-      StreamLoop loop = bare;
+      StreamingLoop loop = bare;
       loop.padding = std::max(1, per_line * usual_ / line());
       for (std::size_t level = 0; level <= memory_; ++level) {
         const bool telling = level == memory_ ? per_line >= 20 : per_line <= 40 * level;
@@ -166,7 +167,7 @@ class ExperimentList {
     }
   }
 
-  [[nodiscard]] static StreamLoop with_rows(StreamLoop loop, int arrays, int rows, int bytes) {
+  [[nodiscard]] static StreamingLoop with_rows(StreamingLoop loop, int arrays, int rows, int bytes) {
     loop.stencil_arrays = arrays;
     loop.more_rows = rows;
     loop.row_bytes = bytes;
@@ -174,13 +175,13 @@ class ExperimentList {
   }
 
   // Rows too long for L1, which start in other sets of it.
-  void add_stencils(const StreamLoop& loop) {
+  void add_stencils(const StreamingLoop& loop) {
     const int bytes = static_cast<int>(machine_.caches.front().size.value) / 2 + 5 * line();
     for (const auto& [arrays, rows] : {std::pair{1, 1}, {2, 1}, {1, 2}, {3, 1}})
       add(Purpose::stencil, with_rows(loop, arrays, rows, bytes), memory_);
   }
 
-  void add_shared_cache(std::size_t level, const StreamLoop& loop) {
+  void add_shared_cache(std::size_t level, const StreamingLoop& loop) {
     const Cache& cache = machine_.caches[level];
     const int cores = std::min(cache.shared_by, machine_.topology.cores_per_domain());
     const Bytes bytes = std::max(footprint(level), 1.5 * cores * machine_.caches[level - 1].size);
@@ -210,10 +211,7 @@ std::vector<Reading> Recording::of(Purpose purpose, std::size_t level) const {
 Machine outline_of(const Host& host, const Target& target) {
   if (host.caches.empty() ||
       std::ranges::any_of(host.caches, [](const auto& c) { return c.size.value == 0; })) {
-    throw Unsupported(
-        "the system does not report the sizes of its caches; start from the nearest file that `cyclecast "
-        "machines` "
-        "lists, or describe the caches to hwloc with HWLOC_XMLFILE and HWLOC_THISSYSTEM=1");
+    throw Unsupported(says::host_caches_unknown({}));
   }
   Machine machine{
       .description = host.model + ", calibrated", .target = target, .topology = topology_of(host)};
@@ -228,7 +226,7 @@ Machine outline_of(const Host& host, const Target& target) {
   return machine;
 }
 
-StreamLoop several_of(StreamLoop mix) {
+StreamingLoop several_of(StreamingLoop mix) {
   const int copies = 8 / mix.arrays();
   for (int* count : {&mix.loads, &mix.updates, &mix.stores}) *count *= copies;
   return mix;
@@ -237,7 +235,7 @@ StreamLoop several_of(StreamLoop mix) {
 int straining_bits(const SyntheticLoop& loop) {
   int bytes = 0;
   if (const auto* const arithmetic = std::get_if<ArithmeticLoop>(&loop)) bytes = arithmetic->vector_bytes;
-  if (const auto* const stream = std::get_if<StreamLoop>(&loop))
+  if (const auto* const stream = std::get_if<StreamingLoop>(&loop))
     bytes = stream->padding > 0 || stream->vector_bytes > 32 ? stream->vector_bytes : 0;
   return bytes >= 32 ? 8 * bytes : 0;
 }

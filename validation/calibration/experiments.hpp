@@ -34,7 +34,7 @@ struct Experiment {
   Bytes footprint;        // Of all arrays and cores together. In memory: of one sample.
   int cores = 1, first_core = 0;
 
-  [[nodiscard]] const StreamLoop& stream() const { return std::get<StreamLoop>(loop); }
+  [[nodiscard]] const StreamingLoop& stream() const { return std::get<StreamingLoop>(loop); }
 };
 
 // A clock above this share of another counts as the same.
@@ -43,7 +43,6 @@ constexpr double same_clock = 0.97;
 // Times are each core's: for a stream, per line of each array; otherwise per repeat.
 struct Reading : Experiment {
   Cycles cycles;      // The low quantile. For memory, the lower quartile, in cycles of the recording's clock.
-  Cycles typical;     // The median.
   double spread = 0;  // Between the quartiles or over the run, whichever is more, as a share.
   Hertz clock;
   double stretch = 1;  // How many of these cycles pass in one of the core's.
@@ -62,7 +61,7 @@ struct Recording {
 [[nodiscard]] Machine outline_of(const Host& host, const Target& target);
 
 // The same mix in eight streams, with which a few cores come closer to saturating memory.
-[[nodiscard]] StreamLoop several_of(StreamLoop mix);
+[[nodiscard]] StreamingLoop several_of(StreamingLoop mix);
 
 // The vector width with which this loop may lower the clock; 0 if it leaves the clock alone.
 [[nodiscard]] int straining_bits(const SyntheticLoop& loop);
@@ -71,7 +70,7 @@ struct Recording {
 [[nodiscard]] std::vector<Experiment> experiments_for(const Machine& outline, bool has_fma);
 
 // The mixes of ByMix, and a stream that only stores. Their vector width is not set.
-constexpr StreamLoop load_stream{.loads = 1}, triad_stream{.loads = 3, .stores = 1},
+constexpr StreamingLoop load_stream{.loads = 1}, triad_stream{.loads = 3, .stores = 1},
     copy_stream{.loads = 1, .stores = 1}, update_stream{.updates = 1}, store_stream{.stores = 1},
     non_temporal_stream{.stores = 1, .non_temporal = true};
 

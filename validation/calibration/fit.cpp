@@ -1,7 +1,6 @@
 #include "validation/calibration/fit.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 #include <optional>
 
@@ -11,11 +10,11 @@
 namespace cyclecast {
 namespace {
 
-// A difference smaller than this share is taken for noise.
+// A difference smaller than this share is taken for noise (a judgement).
 constexpr double least_effect = 0.1;
 
 // The best vector width's reading of this mix on so many cores.
-std::optional<Reading> fastest(const std::vector<Reading>& readings, StreamLoop mix, int cores = 1) {
+std::optional<Reading> fastest(const std::vector<Reading>& readings, StreamingLoop mix, int cores = 1) {
   std::optional<Reading> best;
   for (const Reading& reading : readings) {
     mix.vector_bytes = reading.stream().vector_bytes;
@@ -26,7 +25,7 @@ std::optional<Reading> fastest(const std::vector<Reading>& readings, StreamLoop 
 }
 
 // From memory, the widths differ by what the prefetchers make of them, and a user's loop may have any.
-std::optional<Reading> mean_of_widths(std::vector<Reading> readings, const StreamLoop& mix, int cores) {
+std::optional<Reading> mean_of_widths(std::vector<Reading> readings, const StreamingLoop& mix, int cores) {
   std::optional<Reading> mean = fastest(readings, mix, cores);
   if (!mean) return mean;
   std::erase_if(readings, [&](const Reading& reading) { return !fastest({reading}, mix, cores); });
@@ -220,7 +219,7 @@ class MachineFitter {
   // Sets the value with the smallest residual. The first stands unless another is clearly better.
   void choose(const std::string& name, const std::vector<Reading>& readings,
               const std::vector<double>& values, const std::function<void(double)>& set) {
-    constexpr double least_evidence = 0.002;
+    constexpr double least_evidence = 0.002;  // Of residual; a judgement.
     if (readings.empty()) return;
     const auto observed = observations(machine_, recording_, readings);
     std::vector<double> scores;
@@ -234,7 +233,7 @@ class MachineFitter {
 
   ByMix<BytesPerCycle> by_mix(const std::vector<Reading>& readings, int cores, double evaded,
                               const std::string& name) {
-    const auto rate = [&](const StreamLoop& mix, const char* key) -> BytesPerCycle {
+    const auto rate = [&](const StreamingLoop& mix, const char* key) -> BytesPerCycle {
       const bool in_memory = readings.front().level == memory_;
       auto reading = in_memory ? mean_of_widths(readings, mix, cores) : fastest(readings, mix, cores);
       if (!reading) return {};

@@ -47,7 +47,7 @@ Eigen::VectorXd link_errors(Machine& machine, const std::vector<Observation>& ob
 // Gauss-Newton, starting from `costs`. Leaves the best rates in `machine`, and returns their residual.
 double fit_link_rates(Machine& machine, const std::vector<Observation>& observed, Eigen::VectorXd costs) {
   constexpr int most_steps = 6;
-  constexpr double nudge = 1e-4, least_cost = 1.0 / 512, least_gain = 1e-4;
+  constexpr double nudge = 1e-4, least_cost = 1.0 / 512, least_gain = 1e-4;  // No link has 512 B/cy.
   Eigen::VectorXd errors = link_errors(machine, observed, costs);
   for (int step = 0; step < most_steps; ++step) {
     Eigen::MatrixXd slopes(errors.size(), costs.size());
@@ -81,7 +81,7 @@ Eigen::VectorXd slowest_costs(const Machine& machine, const std::vector<Observat
 }  // namespace
 
 void fit_cache_links(Machine& machine, const Recording& recording) {
-  // What each departure from the starting point must gain, so that noise does not decide.
+  // What each departure from the starting point must gain, so that noise does not decide (a judgement).
   constexpr double least_evidence = 0.005;
   std::vector<Reading> readings = recording.of(Purpose::mix);
   std::erase_if(readings, [&](const Reading& r) { return r.level == 0 || r.level == machine.caches.size(); });

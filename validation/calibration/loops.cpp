@@ -180,7 +180,7 @@ std::unique_ptr<Dialect> dialect_for(const Target& target, int element_bytes, in
 
 constexpr const char* repeat_label = ".p2align 6\n1:\n";
 
-std::string loop_body(const Target& target, const StreamLoop& loop) {
+std::string loop_body(const Target& target, const StreamingLoop& loop) {
   constexpr int data_registers = 4, scratch_registers = 8;
   const auto dialect = dialect_for(target, 8, loop.vector_bytes);
   // Like a compiler, unroll small loops only.
@@ -218,7 +218,7 @@ std::string loop_body(const Target& target, const ScatterLoop& loop) {
 }
 
 std::string loop_body(const Target& target, const ArithmeticLoop& loop) {
-  constexpr int accumulators = 14;
+  constexpr int accumulators = 14;  // More than any core's FMA latency times its ports.
   const auto dialect = dialect_for(target, loop.element_bytes, loop.vector_bytes);
   std::string text = dialect->enter() + repeat_label;
   for (int i = 0; i < arithmetic_per_repeat; ++i) {

@@ -13,7 +13,7 @@ namespace cyclecast {
 
 // Walks arrays that lie `pitch` bytes apart, in step: first those it loads, then those it loads and stores
 // back, then those it only stores. One repeat covers `bytes` of each, a multiple of stream_granule.
-struct StreamLoop {
+struct StreamingLoop {
   int loads = 0, updates = 0, stores = 0;
   bool non_temporal = false;
   int vector_bytes = 16;
@@ -22,7 +22,7 @@ struct StreamLoop {
   int more_rows = 0, row_bytes = 0, stencil_arrays = 0;
 
   [[nodiscard]] int arrays() const { return loads + updates + stores; }
-  auto operator<=>(const StreamLoop&) const = default;
+  auto operator<=>(const StreamingLoop&) const = default;
 };
 
 constexpr std::size_t stream_granule = 1024;
@@ -52,7 +52,7 @@ struct ArithmeticLoop {
 
 constexpr int arithmetic_per_repeat = 84;
 
-using SyntheticLoop = std::variant<StreamLoop, ScatterLoop, ArithmeticLoop>;
+using SyntheticLoop = std::variant<StreamingLoop, ScatterLoop, ArithmeticLoop>;
 using LoopFunction = void(std::uint64_t repeats, std::byte* data, std::uint64_t bytes, std::uint64_t pitch);
 
 // A global LoopFunction. On AArch64, vectors wider than 16 bytes are SVE's.

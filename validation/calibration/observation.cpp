@@ -8,7 +8,7 @@
 namespace cyclecast {
 namespace {
 
-Cycles time_in_l1(const Recording& recording, StreamLoop loop) {
+Cycles time_in_l1(const Recording& recording, StreamingLoop loop) {
   loop.more_rows = loop.row_bytes = loop.stencil_arrays = 0;  // Their loads hide behind the padding.
   for (const Reading& reading : recording.readings) {
     const bool is_plain = reading.purpose == Purpose::mix || reading.purpose == Purpose::padded;
@@ -19,7 +19,7 @@ Cycles time_in_l1(const Recording& recording, StreamLoop loop) {
 
 }  // namespace
 
-Traffic stream_traffic(const Machine& machine, const StreamLoop& loop, std::size_t level) {
+Traffic stream_traffic(const Machine& machine, const StreamingLoop& loop, std::size_t level) {
   Traffic traffic(machine.caches.size());
   for (std::size_t link = 0; link < level; ++link) {
     LinkTraffic& moved = traffic[link];
@@ -39,9 +39,9 @@ Traffic stream_traffic(const Machine& machine, const StreamLoop& loop, std::size
 
 Observation::Observation(const Machine& machine, const Recording& recording, const Reading& observed)
     : reading(observed), work{.iterations = {1}, .per_cl = {1}, .parallel = true} {
-  const auto* const loop = std::get_if<StreamLoop>(&reading.loop);
+  const auto* const loop = std::get_if<StreamingLoop>(&reading.loop);
   if (loop == nullptr) return;
-  const auto in_l1 = [&](const StreamLoop& same) { return time_in_l1(recording, same) * reading.stretch; };
+  const auto in_l1 = [&](const StreamingLoop& same) { return time_in_l1(recording, same) * reading.stretch; };
   const Cycles one_load = in_l1({.loads = 1, .vector_bytes = loop->vector_bytes});
   const Cycles one_store = in_l1({.stores = 1, .vector_bytes = loop->vector_bytes});
   const int reloads = loop->stencil_arrays * loop->more_rows;
@@ -71,7 +71,6 @@ Cycles Observation::predicted(const Machine& machine) const {
 std::vector<Observation> observations(const Machine& machine, const Recording& recording,
                                       const std::vector<Reading>& readings) {
   std::vector<Observation> observed;
-  observed.reserve(readings.size());
   for (const Reading& reading : readings) observed.emplace_back(machine, recording, reading);
   return observed;
 }

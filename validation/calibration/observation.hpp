@@ -10,7 +10,7 @@
 namespace cyclecast {
 
 // Of one line of each array, with the data in `level`.
-[[nodiscard]] Traffic stream_traffic(const Machine& machine, const StreamLoop& loop, std::size_t level);
+[[nodiscard]] Traffic stream_traffic(const Machine& machine, const StreamingLoop& loop, std::size_t level);
 
 // One line of work, or one run of a scattered loop.
 struct Observation {

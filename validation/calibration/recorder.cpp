@@ -11,8 +11,8 @@
 
 #include "engine/support/error.hpp"
 #include "engine/support/files.hpp"
-#include "engine/support/process.hpp"
 #include "engine/support/quantities.hpp"
+#include "validation/diagnostics.hpp"
 #include "validation/timing/buffer.hpp"
 #include "validation/timing/child.hpp"
 #include "validation/timing/crew.hpp"
@@ -22,8 +22,6 @@
 
 namespace cyclecast {
 namespace {
-
-constexpr std::size_t page_bytes = 4096;
 
 std::vector<int> core_range(int first, int count) {
   std::vector<int> cores(count);
@@ -38,25 +36,27 @@ struct StreamLayout {
     const auto granules =
         static_cast<std::size_t>(experiment.footprint.value) / experiment.cores / arrays / stream_granule;
     bytes = std::max<std::size_t>(granules, 1) * stream_granule;
-    pitch = (bytes + page_bytes - 1) / page_bytes * page_bytes + staggered_offset(1);
+    pitch = whole_pages(bytes) + staggered_offset(1);
     const std::size_t overhang = experiment.stream().more_rows * experiment.stream().row_bytes;
-    per_core = ((pitch * arrays + overhang) / page_bytes + 1) * page_bytes;
+    per_core = ((pitch * arrays + overhang) / small_page + 1) * small_page;
   }
 
   std::size_t bytes, pitch, per_core;
 };
 
-// So large that the caches keep next to nothing of it, whatever their replacement policy.
+// So large that the caches keep next to nothing of it, whatever their replacement policy. The factors are
+// judgements.
 std::size_t arena_bytes(const std::vector<Experiment>& experiments) {
   Bytes wanted{512 << 20}, least;
   for (const Experiment& experiment : experiments) {
     wanted = std::max(wanted, (experiment.purpose == Purpose::unbalanced ? 4 : 8) * experiment.footprint);
     least = std::max(least, 4 * experiment.footprint);
   }
-  const Bytes allowed = available_memory() * 0.75;
+  constexpr double usable_share = 0.75;
+  const Bytes allowed = available_memory() * usable_share;
   if (allowed < least) {
-    throw Unsupported(fmt::format("calibrating needs {} of free memory, and there is {}; free some",
-                                  readable(least / 0.75), readable(available_memory())));
+    throw Unsupported(
+        says::no_room_to_calibrate({}, readable(least / usable_share), readable(available_memory())));
   }
   return static_cast<std::size_t>(std::min(wanted, allowed).value);
 }
@@ -72,7 +72,7 @@ class LoopBench {
   [[nodiscard]] Probe probe(const Experiment& experiment) {
     LoopFunction* const loop = code_.function<LoopFunction>(symbols_.at(experiment.loop));
     if (experiment.purpose == Purpose::capacity) return capacity_probe(experiment, loop);
-    if (std::holds_alternative<StreamLoop>(experiment.loop)) return stream_probe(experiment, loop);
+    if (std::holds_alternative<StreamingLoop>(experiment.loop)) return stream_probe(experiment, loop);
     if (std::holds_alternative<ScatterLoop>(experiment.loop)) return scatter_probe(experiment, loop);
     const auto run = [this, loop, cores = core_range(0, experiment.cores)](std::uint64_t repeats) {
       crew_.run(cores, [&](int) { loop(repeats, nullptr, 0, 0); });
@@ -161,16 +161,12 @@ Reading reading_of(const Machine& machine, const Experiment& experiment, const P
                       straining_bits(experiment.loop) > 0 && timing.clock < clock * same_clock;
   const double stretch = slowed ? clock / timing.clock : 1;
   Distribution cycles = in_memory ? timing.seconds.scaled(clock.value) : timing.cycles.scaled(stretch);
-  if (std::holds_alternative<StreamLoop>(experiment.loop)) {
+  if (std::holds_alternative<StreamingLoop>(experiment.loop)) {
     cycles = cycles.scaled(machine.line / Bytes(StreamLayout(experiment).bytes));
   }
   // A kernel from memory runs for too long to fit in the quietest moments.
-  return {experiment,
-          Cycles{in_memory ? cycles.lower_quartile : cycles.low},
-          Cycles{cycles.median},
-          std::max(cycles.spread(), timing.drift),
-          timing.clock,
-          stretch};
+  return {experiment, Cycles{in_memory ? cycles.lower_quartile : cycles.low},
+          std::max(cycles.spread(), timing.drift), timing.clock, stretch};
 }
 
 constexpr std::string_view team_source = R"(
@@ -210,7 +206,7 @@ TeamTimings time_team(const std::filesystem::path& library, int cores, Seconds b
       },
       budget + Seconds{60}, progress);
   if (outcome.end != ChildOutcome::End::finished) {
-    throw Unsupported(fmt::format("OpenMP does not run on {} cores: {}", cores, outcome.message));
+    throw Unsupported(says::openmp_does_not_run({}, cores, outcome.message));
   }
   return shared.front();
 }
@@ -221,7 +217,6 @@ Recording record(const Machine& outline, const std::vector<Experiment>& experime
                  const Progress& progress) {
   LoopBench bench(outline, experiments);
   std::vector<Probe> probes;
-  probes.reserve(experiments.size());
   for (const Experiment& experiment : experiments) probes.push_back(bench.probe(experiment));
   const auto timings = sample_round_robin(probes, {.budget = budget, .sample = {200e-6}}, progress);
 
@@ -242,12 +237,9 @@ Recording record(const Machine& outline, const std::vector<Experiment>& experime
 
 void record_team_costs(Machine& machine, Seconds budget, const Progress& progress) {
   const ScratchFolder folder;
-  const auto source = folder.path() / "team.c", library = folder.path() / "team.so";
-  write_atomically(source, team_source);
-  const Outcome built =
-      run({{llvm_tool("clang"), "-O2", "-fopenmp", "-fPIC", "-shared", source, "-o", library}});
-  if (!built.succeeded())
-    throw Unsupported("clang cannot build OpenMP code; install its runtime, libomp:\n" + built.errors);
+  const auto library = folder.path() / "team.so";
+  const Outcome built = build_library(team_source, "c", library, {"-O2", "-fopenmp"});
+  if (!built.succeeded()) throw Unsupported(says::openmp_does_not_build({}, built.errors));
 
   const int all = machine.topology.cores();
   const std::array teams{std::pair{&TeamCost::one_core, 1}, std::pair{&TeamCost::two_cores, std::min(2, all)},

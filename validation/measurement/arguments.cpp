@@ -1,7 +1,5 @@
 #include "validation/measurement/arguments.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -10,13 +8,14 @@
 
 #include "engine/support/error.hpp"
 #include "engine/support/quantities.hpp"
+#include "validation/diagnostics.hpp"
 
 namespace cyclecast {
 namespace {
 
 using Section = LinkedSymbol::Section;
 
-constexpr double default_real = 0.5;
+constexpr double default_real = 0.5;  // The middle of what fill_safely gives arrays.
 
 // The inverse of comparable().
 double real_of(std::int64_t ordered) {
@@ -93,15 +92,15 @@ class JobData::Binder {
         store(address, bits_for(input), std::min(input.type.bytes, 8));
       }
     }
-    if (call_.code->unit->compiler->is_gcc()) convert_descriptors();
+    if (call_.artefact->unit->compiler->is_gcc()) convert_descriptors();
     return {data_.code_.caller(call_.index), function(), slots_};
   }
 
  private:
   [[nodiscard]] void* function() const {
-    const std::string& pointer = call_.code->compiled->pointer_symbol;
+    const std::string& pointer = call_.artefact->pointer_symbol;
     const auto found = data_.code_.global(call_.index, pointer.empty() ? call_.kernel().symbol : pointer);
-    if (!found) throw Unsupported("the compiler left no code under its name; make it a public function");
+    if (!found) throw Unsupported(says::function_not_linked({}));
     return pointer.empty() ? found->address : *reinterpret_cast<void**>(found->address);
   }
 
@@ -172,7 +171,7 @@ class JobData::Binder {
   void convert_descriptors() {
     for (const Input& input : call_.kernel().inputs) {
       constexpr int flang_rank_byte = 20;
-      if (call_.code->unit->compiler->language() != Language::fortran || !input.name.ends_with(".rank"))
+      if (call_.artefact->unit->compiler->language() != Language::fortran || !input.name.ends_with(".rank"))
         continue;
       if (std::byte* const rank = address_of(input.home); rank != nullptr && input.type.bytes == 1) {
         convert_to_gfortran(
@@ -187,7 +186,7 @@ class JobData::Binder {
   std::vector<std::uint64_t> slots_;
 };
 
-JobData::JobData(const Job& job, const LoadedStudy& code, Pages pages, const std::vector<int>& cores)
+JobData::JobData(const Job& job, const LoadedCode& code, Pages pages, const std::vector<int>& cores)
     : arrays(job.arrays, pages), job_(job), code_(code) {
   for (const JobCall& call : job.calls) adopt_globals(call);
   arrays.allocate_rest(cores);
@@ -203,9 +202,8 @@ void JobData::adopt_globals(const JobCall& call) {
     if (!global) continue;
     const ArrayNeed& need = job_.arrays[array];
     if (need.range.end > global->symbol.bytes) {
-      throw Unsupported(fmt::format("with these sizes it reaches {} into {}, which has {}; use smaller sizes",
-                                    readable(Bytes(need.range.end)), need.name,
-                                    readable(Bytes(global->symbol.bytes))));
+      throw Unsupported(says::global_array_overrun({}, readable(Bytes(need.range.end)), need.name,
+                                                   readable(Bytes(global->symbol.bytes))));
     }
     const std::span memory(global->address, std::max<std::int64_t>(0, need.range.end));
     if (global->symbol.section == Section::zeroed) fill_safely(memory, need.element);

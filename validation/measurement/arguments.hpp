@@ -14,7 +14,7 @@ namespace cyclecast {
 class JobData {
  public:
   // With safe values, first touched by `cores`. Throws Unsupported.
-  JobData(const Job& job, const LoadedStudy& code, Pages pages, const std::vector<int>& cores);
+  JobData(const Job& job, const LoadedCode& code, Pages pages, const std::vector<int>& cores);
 
   // What a set-up function may change before bind().
   ArrayStore arrays;
@@ -49,7 +49,7 @@ class JobData {
   void link_rows(const JobCall& call);
 
   const Job& job_;
-  const LoadedStudy& code_;
+  const LoadedCode& code_;
   std::vector<Bound> bound_;
   std::vector<Store> stores_;  // A kernel may change what it gets by reference.
 };

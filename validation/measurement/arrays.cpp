@@ -12,10 +12,6 @@
 namespace cyclecast {
 namespace {
 
-constexpr std::size_t small_page = 4096, large_page = 2 << 20;
-
-std::size_t whole_pages(std::size_t bytes) { return (bytes + small_page - 1) / small_page * small_page; }
-
 template <class Element>
 std::span<Element> elements_of(std::span<std::byte> memory) {
   return {reinterpret_cast<Element*>(memory.data()), memory.size() / sizeof(Element)};
@@ -42,7 +38,7 @@ void fill_reals(std::span<Real> values) {
 
 template <class Real>
 bool became_non_finite(std::span<std::byte> memory, const Real* before) {
-  constexpr std::size_t most_checked = 50'000;
+  constexpr std::size_t most_checked = 50'000;  // A sample: NaNs spread.
   const std::span<Real> values = elements_of<Real>(memory);
   for (std::size_t i = 0; i < values.size(); i += values.size() / most_checked | 1) {
     if (!std::isfinite(values[i]) && std::isfinite(before[i])) return true;
@@ -97,7 +93,7 @@ std::byte* ArrayStore::allocate(std::size_t array, std::size_t bytes) {
   const std::size_t size = before + whole_pages(bytes) + small_page;
   // As if one array followed the other: starting each on a huge page would put all in the same sets of L2.
   Held& held = held_[array];
-  held.buffer = Buffer(size, allocated_ % large_page + staggered_offset(array), pages_);
+  held.buffer = Buffer(size, allocated_ % huge_page + staggered_offset(array), pages_);
   allocated_ += (size / small_page | 1) * small_page;
   held.memory = {held.buffer.data(), size};
   return held.start = held.buffer.data() + before;

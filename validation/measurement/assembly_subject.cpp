@@ -18,7 +18,7 @@ class AssemblySubject final : public Subject {
   AssemblySubject(const Harness& harness, HarnessFunction* function, const std::vector<int>& cores,
                   Pages pages)
       : function_(function), cores_(cores), pin_(cores.front()) {
-    constexpr std::size_t widest_vector = 256;
+    constexpr std::size_t widest_vector = 256;  // Bytes: SVE's limit.
     for (std::size_t rank = 0; rank < cores.size(); ++rank) {
       Copy& copy = copies_.emplace_back(Copy{Buffer(harness.arena_bytes + widest_vector, 0, pages)});
       for (const auto [offset, arenas] : harness.registers) {
@@ -59,25 +59,21 @@ class AssemblySubject final : public Subject {
   std::vector<Copy> copies_;
 };
 
-const MachineLoop& machine_loop_of(const PlannedLoop& loop) {
-  return loop.steady->code->loops[loop.steady->loop];
-}
-
-std::int64_t trips_for(const PlannedLoop& loop, Bytes unsized_bytes) {
-  constexpr double trips_without_streams = 10'000;
-  const auto step = static_cast<double>(bytes_per_trip(machine_loop_of(loop)));
-  const double trips = loop.sized ? (loop.work.iterations / loop.steady->iterations).value
-                       : step > 0 ? unsized_bytes.value / step
-                                  : trips_without_streams;
+std::int64_t trips_for(const CoreWork& loop, std::optional<Bytes> unsized_bytes) {
+  constexpr double trips_without_streams = 10'000;  // Enough to hide the call.
+  const auto step = static_cast<double>(bytes_per_trip(loop.steady->code->loops[loop.steady->loop]));
+  const double trips = !unsized_bytes ? (loop.work.iterations / loop.steady->iterations).value
+                       : step > 0     ? unsized_bytes->value / step
+                                      : trips_without_streams;
   return std::max(1LL, std::llround(trips));
 }
 
 }  // namespace
 
-AssemblyJob::AssemblyJob(const PlannedLoop& loop, Bytes unsized_bytes)
+AssemblyJob::AssemblyJob(const CoreWork& loop, std::optional<Bytes> unsized_bytes)
     : trips_(trips_for(loop, unsized_bytes)),
       scale_(loop.work.iterations / (loop.steady->iterations * Trips(trips_))),
-      harness_(harness_for(machine_loop_of(loop), host_target(), trips_)),
+      harness_(harness_for(*loop.steady->code, loop.steady->loop, host_target(), trips_)),
       code_(SharedObject::assemble(harness_.text)) {}
 
 std::unique_ptr<Subject> AssemblyJob::subject(const std::vector<int>& cores, Pages pages) const {

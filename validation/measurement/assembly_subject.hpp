@@ -11,8 +11,8 @@ namespace cyclecast {
 // One loop of an assembly file, ready to run.
 class AssemblyJob {
  public:
-  // Without sizes, its streams together are `unsized_bytes` long. Throws Unsupported.
-  AssemblyJob(const PlannedLoop& loop, Bytes unsized_bytes);
+  // With `unsized_bytes`, its streams together are that long, whatever was planned. Throws Unsupported.
+  AssemblyJob(const CoreWork& loop, std::optional<Bytes> unsized_bytes);
 
   [[nodiscard]] Bytes memory() const { return Bytes(harness_.arena_bytes); }
   // The iterations that were planned, over those that one pass runs.

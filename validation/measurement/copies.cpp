@@ -2,17 +2,18 @@
 
 #include <algorithm>
 
+#include "validation/timing/buffer.hpp"
+
 namespace cyclecast {
 namespace {
 
 // Puts the statements inside one more loop, which steps from one copy of each array to the next.
 void nest_in_copies(std::vector<Statement>& body, const std::vector<ByteRange>& ranges) {
-  constexpr std::int64_t page = 4096;
   for (Statement& statement : body) {
     if (auto* const access = std::get_if<Access>(&statement)) {
       std::shift_right(access->strides.begin(), access->strides.end(), 1);
       const ByteRange range = ranges[access->array];
-      access->strides.front() = ((range.end - range.first) / page + 2) * page;
+      access->strides.front() = ((range.end - range.first) / small_page + 2) * small_page;
       if (access->scatter) ++access->scatter->depth;
       continue;
     }
@@ -29,16 +30,18 @@ void nest_in_copies(std::vector<Statement>& body, const std::vector<ByteRange>& 
 }  // namespace
 
 Plan with_copies(Plan plan, int copies) {
-  for (auto& [program, names] : plan.programs) {
-    nest_in_copies(program.body, touched_ranges(program));
-    program.body = {Loop{.trips = copies, .parallel = true, .body = std::move(program.body)}};
+  for (auto& [nests, names] : plan.passes) {
+    nest_in_copies(nests.body, touched_ranges(nests));
+    nests.body = {Loop{.trips = copies, .parallel = true, .body = std::move(nests.body)}};
   }
   for (PlannedLoop& loop : plan.loops) {
-    loop.iterations *= copies;
-    loop.work.iterations *= copies;
-    loop.work.parallel = true;
-    loop.work.parallel_trips = copies;
-    loop.work.forks = loop.work.barriers = 0;
+    if (!loop.core) continue;
+    loop.core->iterations *= copies;
+    LoopWork& work = loop.core->work;
+    work.iterations *= copies;
+    work.parallel = true;
+    work.parallel_trips = copies;
+    work.forks = work.barriers = 0;
   }
   if (plan.updates) *plan.updates *= copies;
   return plan;

@@ -4,7 +4,7 @@
 
 namespace cyclecast {
 
-// Each of `copies` cores runs all of every program, on arrays of its own.
+// Each of `copies` cores runs all of every pass, on arrays of its own.
 [[nodiscard]] Plan with_copies(Plan plan, int copies);
 
 }  // namespace cyclecast

@@ -1,80 +1,53 @@
 #include "validation/measurement/harness.hpp"
 
 #include <fmt/core.h>
+#include <llvm/MC/MCContext.h>
+#include <llvm/MC/MCExpr.h>
 
 #include <algorithm>
 #include <map>
-#include <regex>
-#include <span>
+#include <set>
 
+#include "engine/frontend/binary/decoder.hpp"
 #include "engine/support/error.hpp"
+#include "validation/diagnostics.hpp"
 #include "validation/timing/buffer.hpp"
 
 namespace cyclecast {
 namespace {
 
 [[noreturn]] void refuse_loop(std::string_view reason) {
-  throw Unsupported(fmt::format("{}, so this loop cannot run by itself; measure its source file", reason));
+  throw Unsupported(says::loop_cannot_run_alone({}, reason));
 }
 
-// The general registers, each with a pattern for all its widths. The stack pointer is the last.
-struct RegisterFile {
-  explicit RegisterFile(Isa isa) {
-    if (isa == Isa::aarch64) {
-      for (int i = 0; i <= 30; ++i) add(fmt::format("x{}", i), fmt::format("[xw]{}", i));
-      add("sp", "sp");
-      return;
-    }
-    for (int i = 15; i >= 8; --i) add(fmt::format("r{}", i), fmt::format("r{}[dwb]?", i));
-    for (const char letter : {'b', 'c', 'd', 'a'})
-      add(fmt::format("r{}x", letter), fmt::format("[re]?{}[xlh]", letter));
-    for (const char* stem : {"bp", "si", "di", "sp"})
-      add(fmt::format("r{}", stem), fmt::format("[re]?{}l?", stem));
-  }
+// The general registers, which the harness sets. The stack pointer is the last.
+std::map<Register, std::string> register_names(Isa isa) {
+  const bool x86 = isa == Isa::x86_64;
+  std::map<Register, std::string> names;
+  if (x86) names = {{0, "rax"}, {1, "rcx"}, {2, "rdx"}, {3, "rbx"}, {5, "rbp"}, {6, "rsi"}, {7, "rdi"}};
+  names[reg::stack_pointer] = x86 ? "rsp" : "sp";
+  for (int i = x86 ? 8 : 0; i <= (x86 ? 15 : 30); ++i) names[i] = fmt::format("{}{}", x86 ? 'r' : 'x', i);
+  return names;
+}
 
-  [[nodiscard]] int number_of(const std::string& word) const {
-    const auto found =
-        std::ranges::find_if(patterns, [&](const auto& pattern) { return std::regex_match(word, pattern); });
-    return found == patterns.end() ? -1 : static_cast<int>(found - patterns.begin());
-  }
+bool is_mask(Register which) { return which >= reg::first_mask && which < reg::flags; }
 
-  [[nodiscard]] std::vector<int> named_in(const std::string& text) const {
-    static const std::regex word(R"(\w+)");
-    std::vector<int> numbers;
-    for (std::sregex_iterator next(text.begin(), text.end(), word), end; next != end; ++next) {
-      if (const int number = number_of(next->str()); number >= 0) numbers.push_back(number);
-    }
-    return numbers;
+std::set<Register> registers_in(const std::vector<Decoded>& body) {
+  std::set<Register> used;
+  for (const Decoded& instruction : body) {
+    used.insert(instruction.reads.begin(), instruction.reads.end());
+    used.insert(instruction.writes.begin(), instruction.writes.end());
+    if (const auto& access = instruction.access) used.insert({access->address.first, access->address.second});
+    for (const Assignment& update : instruction.assignments) used.insert(update.addend.first);
   }
-
-  std::vector<std::string> names;
-  std::vector<std::regex> patterns;
-
- private:
-  void add(std::string name, const std::string& pattern) {
-    names.push_back(std::move(name));
-    patterns.emplace_back(pattern);
-  }
-};
+  return used;
+}
 
 struct AddressForm {
-  std::vector<int> registers;  // Base, then index.
-  int scale = 1;
+  std::vector<Register> registers;  // Base, then index.
+  std::int64_t scale = 1;
   std::int64_t start = 0;  // Where in the arena it should begin.
 };
-
-AddressForm address_form(const std::string& text, const RegisterFile& file) {
-  static const std::regex brackets(R"([(\[][^)\]]*[)\]])"), factor(R"(,\s*(\d)\)|(\d)\*)"),
-      shift(R"(#(\d)\])");
-  std::smatch inside, scale;
-  if (!std::regex_search(text, inside, brackets)) return {};
-  const std::string address = inside.str();
-  AddressForm form{file.named_in(address)};
-  if (std::regex_search(address, scale, factor)) form.scale = std::stoi(scale.str(1) + scale.str(2));
-  if (form.registers.size() == 2 && std::regex_search(address, scale, shift))
-    form.scale = 1 << std::stoi(scale.str(1));
-  return form;
-}
 
 std::map<int, std::int64_t> steps_by_stream(const MachineLoop& loop) {
   std::map<int, std::int64_t> steps;
@@ -89,18 +62,17 @@ void check_runnable(const MachineLoop& loop) {
   for (const Instruction& instruction : loop.instructions) {
     if (!instruction.callee.empty()) refuse_loop("it calls " + instruction.callee);
     if (!instruction.memory) continue;
-    static const std::regex vector_index(R"([(\[][^)\]]*\b([xyz]mm|z)\d)");
-    if (instruction.memory->motion == Motion::irregular || std::regex_search(instruction.text, vector_index))
+    if (instruction.memory->motion == Motion::irregular || instruction.memory->gathers)
       refuse_loop("its addresses come from data");
     if (instruction.memory->motion == Motion::runtime_step) refuse_loop("its strides are set outside it");
   }
 }
 
 // Gives each stream its part of the arena.
-std::vector<AddressForm> lay_out(const MachineLoop& loop, const RegisterFile& file, std::int64_t trips,
-                                 std::int64_t& arena_bytes) {
-  constexpr std::int64_t page = 4096;
-  std::int64_t margin = 1 << 16;
+std::vector<AddressForm> lay_out(const MachineLoop& loop, const std::vector<Decoded>& decoded,
+                                 std::int64_t trips, std::int64_t& arena_bytes) {
+  constexpr std::int64_t page = small_page;
+  std::int64_t margin = 1 << 16;  // For displacements, which the forms leave out.
   for (const Instruction& instruction : loop.instructions) {
     if (instruction.memory)
       margin = std::max(margin, 2 * (std::abs(instruction.memory->offset) / page + 1) * page);
@@ -113,11 +85,15 @@ std::vector<AddressForm> lay_out(const MachineLoop& loop, const RegisterFile& fi
     arena_bytes += length + 2 * margin;
   }
   std::vector<AddressForm> forms;
-  for (const Instruction& instruction : loop.instructions) {
-    if (!instruction.memory) continue;
-    AddressForm form = address_form(instruction.text, file);
-    form.start = starts[instruction.memory->stream];
-    if (!form.registers.empty()) forms.push_back(form);
+  for (std::size_t i = 0; i < decoded.size(); ++i) {
+    if (!loop.instructions[i].memory) continue;
+    const Sum& address = decoded[i].access->address;
+    AddressForm form{
+        {address.first, address.second}, address.second_scale, starts[loop.instructions[i].memory->stream]};
+    std::erase(form.registers, reg::none);
+    if (form.registers.empty()) continue;
+    if (address.symbol >= 0 || address.first == reg::none) refuse_loop("its arrays lie at fixed addresses");
+    forms.push_back(form);
   }
   return forms;
 }
@@ -146,23 +122,34 @@ std::map<int, RegisterValue> address_registers(std::vector<AddressForm> forms) {
   return values;
 }
 
-std::string body_of(const MachineLoop& loop) {
-  static const std::regex comparison(R"((cmp[bwlq]?|test[bwlq]?|cmn|tst)\s[^(\[]*)"),
-      literal(R"([^\s,]+\(%rip\))"), intel_literal(R"(\[rip[^\]]*\])");
-  std::span instructions(loop.instructions);
-  if (instructions.back().branches) {
-    instructions = instructions.first(instructions.size() - 1);
-    if (!instructions.empty() && std::regex_match(instructions.back().text, comparison)) {
-      instructions = instructions.first(instructions.size() - 1);
-    }
-  }
-  std::string text;
-  for (const Instruction& instruction : instructions) text += instruction.text + "\n";
-  return std::regex_replace(std::regex_replace(text, literal, "literals(%rip)"), intel_literal,
-                            "[rip + literals]");
+std::vector<Decoded> without_exit_test(std::vector<Decoded> body) {
+  const auto branches = std::erase_if(body, [](const Decoded& one) { return one.flow != Flow::next; });
+  if (branches > 0 && !body.empty() && body.back().fuses_from == BranchFusion::compare && !body.back().access)
+    body.pop_back();
+  return body;
 }
 
-std::string x86_harness(const std::string& body, const RegisterFile& file, int counter, int vector_bits) {
+// In LLVM's own syntax, whichever the file has. What x86 finds relative to the code becomes `literals`.
+std::string text_of(const std::vector<Decoded>& body, const Target& target) {
+  constexpr int base_to_displacement = 3;  // An address is base, scale, index, displacement, segment.
+  const McTarget& mc = McTarget::of(target.isa);
+  llvm::MCContext context(mc.triple, mc.syntax.get(), mc.registers.get(), mc.any_cpu.get());
+  const auto* literals = llvm::MCSymbolRefExpr::create(context.getOrCreateSymbol("literals"), context);
+  Decoder decoder(target);
+  std::string text;
+  for (const Decoded& instruction : body) {
+    if (!instruction.mc) refuse_loop("it holds bytes that are no instruction");
+    llvm::MCInst inst = *instruction.mc;
+    for (llvm::MCOperand* operand = inst.begin(); operand != inst.end(); ++operand) {
+      if (operand->isReg() && mc.registers->getName(operand->getReg()) == std::string_view("RIP"))
+        operand[base_to_displacement] = llvm::MCOperand::createExpr(literals);
+    }
+    text += decoder.print(inst, 0) + "\n";
+  }
+  return text;
+}
+
+std::string x86_harness(const std::string& body, const std::string& counter, int vector_bits) {
   const std::vector<std::string> kept{"rbx", "rbp", "r12", "r13", "r14", "r15", "rsp"};
   const bool has_masks = vector_bits == 512;
   std::string enter, leave = vector_bits > 128 ? "vzeroupper\n" : "";
@@ -175,17 +162,13 @@ std::string x86_harness(const std::string& body, const RegisterFile& file, int c
                          "xxyzz"[vector_bits / 128], i);
   }
   for (int i = 1; has_masks && i < 8; ++i) enter += fmt::format("kxnorw %k0, %k0, %k{}\n", i);
-  const int table = file.number_of("rdi");
-  for (int i = 0; i < file.names.size(); ++i) {
-    if (i != table) enter += fmt::format("mov {}(%rdi), %{}\n", 8 * i, file.names[i]);
-  }
-  return fmt::format("{}mov {}(%rdi), %rdi\n.p2align 6\n1:\n{}{}.att_syntax\ndec %{}\njnz 1b\n{}ret\n", enter,
-                     8 * table, body.find('%') == std::string::npos ? ".intel_syntax noprefix\n" : "", body,
-                     file.names[counter], leave);
+  enter += "mov %rdi, %rsp\n";  // The table of registers, until the stack pointer's own turn.
+  for (const auto& [number, name] : register_names(Isa::x86_64))
+    enter += fmt::format("mov {}(%rsp), %{}\n", 8 * number, name);
+  return fmt::format("{}.p2align 6\n1:\n{}dec %{}\njnz 1b\n{}ret\n", enter, body, counter, leave);
 }
 
-std::string aarch64_harness(const std::string& body, int counter, int vector_bits) {
-  const bool sve = vector_bits > 128 || std::regex_search(body, std::regex(R"(\b[zp]\d)"));
+std::string aarch64_harness(const std::string& body, const std::string& counter, bool sve) {
   const std::string find_saved = "adrp x9, saved\nadd x9, x9, :lo12:saved\n";
   std::string enter = ".arch armv9-a+fp16+bf16\n" + find_saved + "mov x10, sp\nstr x10, [x9]\n";
   std::string leave = find_saved + "ldr x10, [x9]\nmov sp, x10\n";
@@ -199,7 +182,7 @@ std::string aarch64_harness(const std::string& body, int counter, int vector_bit
   for (int i = 0; sve && i < 16; ++i) enter += fmt::format("ptrue p{}.b\n", i);
   enter += "ldr x9, [x0, #248]\nmov sp, x9\n";
   for (int i = 30; i >= 0; --i) enter += fmt::format("ldr x{}, [x0, #{}]\n", i, 8 * i);
-  return fmt::format("{0}.p2align 6\n1:\n{1}subs x{2}, x{2}, 1\nb.ne 1b\n{3}ret\n", enter, body, counter,
+  return fmt::format("{0}.p2align 6\n1:\n{1}subs {2}, {2}, 1\nb.ne 1b\n{3}ret\n", enter, body, counter,
                      leave);
 }
 
@@ -211,30 +194,38 @@ std::int64_t bytes_per_trip(const MachineLoop& loop) {
   return bytes;
 }
 
-Harness harness_for(const MachineLoop& loop, const Target& target, std::int64_t trips) {
-  check_runnable(loop);
-  const RegisterFile file(target.isa);
-  const std::string body = body_of(loop);
-  const std::vector<int> used = file.named_in(body);
-  int counter = 0;
-  while (std::ranges::count(used, counter) > 0) ++counter;
-  if (counter + 1 >= file.names.size()) refuse_loop("it leaves no register to count its trips in");
+Harness harness_for(const MachineCode& code, int loop, const Target& target, std::int64_t trips) {
+  check_runnable(code.loops[loop]);
+  std::vector<Decoded> decoded;
+  for (const int index : code.decoded->loops[loop].instructions)
+    decoded.push_back(code.decoded->listing.instructions[index]);
+  const std::vector<Decoded> body = without_exit_test(decoded);
+  const std::set<Register> used = registers_in(body);
+  const auto names = register_names(target.isa);
+  const auto counter =
+      std::ranges::find_if(names, [&](const auto& one) { return !used.contains(one.first); });
+  if (counter == names.end() || counter->first == reg::stack_pointer)
+    refuse_loop("it leaves no register to count its trips in");
 
-  Harness harness{.registers = std::vector<RegisterValue>(file.names.size())};
-  for (const Instruction& instruction : loop.instructions) {
-    // SVE's limit, past which every lane would be off.
-    if (instruction.text.starts_with("while"))
-      harness.registers[file.named_in(instruction.text).back()] = {1 << 30};
+  Harness harness{.registers = std::vector<RegisterValue>(reg::stack_pointer + 1)};
+  for (const Decoded& instruction : body) {
+    // SVE's `while` makes a mask from a counter and a limit, past which every lane would be off.
+    const bool makes_mask = target.isa == Isa::aarch64 && std::ranges::any_of(instruction.writes, is_mask);
+    if (makes_mask && !instruction.reads.empty() && reg::is_general(instruction.reads.back()))
+      harness.registers[instruction.reads.back()] = {1 << 30};
   }
-  for (const auto& [number, value] : address_registers(lay_out(loop, file, trips, harness.arena_bytes))) {
+  for (const auto& [number, value] :
+       address_registers(lay_out(code.loops[loop], decoded, trips, harness.arena_bytes))) {
     harness.registers[number] = value;
   }
-  harness.registers[counter] = {trips};
+  harness.registers[counter->first] = {trips};
+  const std::string text = text_of(body, target);
+  const bool sve = target.vector_bits > 128 || std::ranges::any_of(used, is_mask);
   harness.text =
       ".data\n.p2align 6\nsaved: .zero 256\nliterals: .rept 8\n.double 0.5\n.endr\n.text\n.globl "
       "harness\nharness:\n" +
-      (target.isa == Isa::x86_64 ? x86_harness(body, file, counter, target.vector_bits)
-                                 : aarch64_harness(body, counter, target.vector_bits));
+      (target.isa == Isa::x86_64 ? x86_harness(text, counter->second, target.vector_bits)
+                                 : aarch64_harness(text, counter->second, sve));
   return harness;
 }
 

@@ -18,12 +18,13 @@ struct RegisterValue {
 struct Harness {
   // Defines `void harness(const std::int64_t* registers, const void* reals)`.
   std::string text;
-  std::vector<RegisterValue> registers;  // By number; they point each stream at its own part of the arena.
+  std::vector<RegisterValue> registers;  // By Register; they point each stream at its own part of the arena.
   std::int64_t arena_bytes = 0;
 };
 
 // Throws Unsupported for a loop that needs data, sizes or other code to run.
-[[nodiscard]] Harness harness_for(const MachineLoop& loop, const Target& target, std::int64_t trips);
+[[nodiscard]] Harness harness_for(const MachineCode& code, int loop, const Target& target,
+                                  std::int64_t trips);
 
 // What the loop's streams move on by in one trip, together.
 [[nodiscard]] std::int64_t bytes_per_trip(const MachineLoop& loop);

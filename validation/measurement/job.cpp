@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/predict/findings.hpp"
 #include "engine/support/text.hpp"
 
 namespace cyclecast {
@@ -59,18 +60,18 @@ std::vector<std::string> index_arrays(const Kernel& kernel) {
   return names;
 }
 
-std::string obstacle_to(const JobCall& call, bool has_setup, int copies) {
+Phrase obstacle_to(const JobCall& call, bool has_setup, int copies) {
   const Kernel& kernel = call.kernel();
   if (kernel.symbol == "main" || kernel.symbol == "_QQmain") {
-    return "this is the whole program, whose time is more than its loops'; move them into a function, or "
-           "name "
-           "one with -f";
+    return Phrase::of(
+        "this is the whole program, whose time is more than its loops'; move them into a function, or name "
+        "one with <function>");
   }
-  if (!kernel.exported && call.code->compiled->pointer_symbol.empty()) {
+  if (!kernel.exported && call.artefact->pointer_symbol.empty()) {
     return "no code outside its file can call it; make it a public function";
   }
-  if (kernel.loops.size() == 1 && kernel.inputs.empty() && !kernel.loops.front().unsupported.empty()) {
-    return "its arguments are not known, because " + kernel.loops.front().unsupported;
+  if (kernel.loops.size() == 1 && kernel.inputs.empty() && kernel.loops.front().unknown) {
+    return "its arguments are not known, because " + kernel.loops.front().unknown->sentence();
   }
   for (const ValueType type : kernel.parameters) {
     if (type.kind == ValueType::Kind::real && type.bytes != 4 && type.bytes != 8) {
@@ -118,46 +119,44 @@ Bytes Job::memory() const {
 
 std::vector<Job> jobs_of(const Trial& trial, const Plan& plan) {
   std::vector<Job> jobs;
-  for (const auto& [program, names] : plan.programs) {
+  for (const auto& [nests, names] : plan.passes) {
     Job& job = jobs.emplace_back(Job{.sizes = plan.sizes});
-    const std::vector<ByteRange> ranges = touched_ranges(program);
+    const std::vector<ByteRange> ranges = touched_ranges(nests);
     for (std::size_t i = 0; i < names.size(); ++i) job.arrays.push_back({names[i], ranges[i]});
   }
-  const Workload& workload = trial.study->workload();
+  const Program& program = *plan.program;
   for (std::size_t i = 0; i < plan.calls.size(); ++i) {
-    JobCall call{static_cast<int>(i), plan.calls[i], &workload.calls[i], &trial.study->calls()[i]};
-    for (const auto* values : {&call.call->values, &trial.conditions.sizes, &workload.values}) {
+    JobCall call{static_cast<int>(i), plan.calls[i], &program.calls[i], &program.callee(i),
+                 &trial.build->artefacts[program.calls[i].function]};
+    for (const auto* values : {&call.call->values, &trial.conditions.sizes, &program.values}) {
       call.values.insert(values->begin(), values->end());
     }
-    Job& job = jobs[call.planned.program];
+    Job& job = jobs[call.planned.pass];
     add_needs(call, job.arrays);
     job.calls.push_back(std::move(call));
   }
   return jobs;
 }
 
-std::string obstacle_to(const Job& job, bool has_setup, int copies) {
+Phrase obstacle_to(const Job& job, bool has_setup, int copies) {
   for (const JobCall& call : job.calls) {
-    const std::string obstacle = obstacle_to(call, has_setup, copies);
+    const Phrase obstacle = obstacle_to(call, has_setup, copies);
     if (obstacle.empty()) continue;
-    return job.calls.size() == 1 ? obstacle : call.planned.name + ": " + obstacle;
+    return job.calls.size() == 1 ? obstacle : call.call->name + ": " + obstacle;
   }
   return {};
 }
 
-std::vector<std::string> doubts_without_setup(const Job& job) {
-  std::vector<std::string> doubts;
+std::vector<Phrase> doubts_without_setup(const Job& job) {
+  std::vector<Phrase> doubts;
   for (const JobCall& call : job.calls) {
     const auto follows_data = [](const SourceLoop& loop) { return !loop.trips || loop.exits_early; };
-    if (std::ranges::any_of(call.kernel().loops, follows_data)) {
-      add_once(doubts,
-               fmt::format("{}: made-up values decide how often its loops run, so the prediction may be of "
-                           "other work; {}",
-                           call.planned.name, setup_cure));
-    } else if (!call.kernel().branches.empty()) {
-      add_once(doubts,
-               fmt::format("{}: made-up values decide its branches; {}", call.planned.name, setup_cure));
-    }
+    const bool loops = std::ranges::any_of(call.kernel().loops, follows_data);
+    if (!loops && call.kernel().branches.empty()) continue;
+    const char* what =
+        loops ? "how often its loops run, so the prediction may be of other work" : "its branches";
+    add_once(doubts,
+             Phrase(fmt::format("{}: made-up values decide {}; {}", call.call->name, what, setup_cure)));
   }
   return doubts;
 }

@@ -11,13 +11,14 @@
 namespace cyclecast {
 
 struct JobCall {
-  int index = 0;  // Among the study's calls.
+  int index = 0;  // Among the program's calls.
   PlannedCall planned;
   const Call* call = nullptr;
-  const CompiledCall* code = nullptr;
+  const Function* callee = nullptr;
+  const Artefact* artefact = nullptr;
   std::map<std::string, double> values;  // Of scalars, as the user gave them.
 
-  [[nodiscard]] const Kernel& kernel() const { return code->compiled->kernel; }
+  [[nodiscard]] const Kernel& kernel() const { return *callee->kernel(); }
   // A size that no loop depends on counts as 1.
   [[nodiscard]] std::int64_t value_of(const Expression& expression) const;
 };
@@ -31,14 +32,14 @@ struct Job {
   [[nodiscard]] Bytes memory() const;  // With the values that are kept for restoring.
 };
 
-// One for each program of the plan. Precondition: the study is not of assembly.
+// One for each pass of the plan. Precondition: the trial's input was compiled.
 [[nodiscard]] std::vector<Job> jobs_of(const Trial& trial, const Plan& plan);
 
 // Why the job cannot be run, and the cure; empty if it can.
-[[nodiscard]] std::string obstacle_to(const Job& job, bool has_setup, int copies);
+[[nodiscard]] Phrase obstacle_to(const Job& job, bool has_setup, int copies);
 
 // What the default values may do to the job's time.
-[[nodiscard]] std::vector<std::string> doubts_without_setup(const Job& job);
+[[nodiscard]] std::vector<Phrase> doubts_without_setup(const Job& job);
 
 // How far the jobs reach into each global array, by its symbol.
 void add_global_extents(const Job& job, std::map<std::string, std::int64_t>& extents);

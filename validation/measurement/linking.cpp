@@ -1,23 +1,16 @@
 #include "validation/measurement/linking.hpp"
 
 #include <fmt/core.h>
+#include <llvm/Object/ELFObjectFile.h>
 
 #include <algorithm>
-#include <set>
-#include <sstream>
 
 #include "engine/support/error.hpp"
-#include "engine/support/process.hpp"
 #include "engine/support/text.hpp"
+#include "validation/diagnostics.hpp"
 
 namespace cyclecast {
 namespace {
-
-std::string tool_output(const std::vector<std::string>& arguments, std::string_view failure) {
-  const Outcome outcome = run({.arguments = arguments, .environment = {"LC_ALL=C"}});
-  if (!outcome.succeeded()) throw InputError(fmt::format("{}\n{}", failure, trimmed(outcome.errors)));
-  return outcome.output + outcome.errors;
-}
 
 bool concerns_linker(std::string_view flag) {
   for (const char* start :
@@ -27,34 +20,43 @@ bool concerns_linker(std::string_view flag) {
   return false;
 }
 
-std::map<std::string, LinkedSymbol> defined_symbols(const std::filesystem::path& library) {
-  using enum LinkedSymbol::Section;
-  std::map<std::string, LinkedSymbol> symbols;
-  const std::string table =
-      tool_output({llvm_tool("llvm-nm"), "--defined-only", "--format=posix", library}, "llvm-nm failed:");
-  for (const std::string& line : split(table, '\n')) {
-    std::istringstream fields(line);
-    std::string name, kind;
-    LinkedSymbol symbol;
-    if (!(fields >> name >> kind >> std::hex >> symbol.offset >> symbol.bytes)) continue;
-    kind = lower_case(kind);
-    symbol.section = kind == "b"                  ? zeroed
-                     : kind == "r"                ? constant
-                     : kind == "t" || kind == "w" ? code
-                                                  : initialised;
-    symbols.emplace(name, symbol);
-  }
-  return symbols;
+template <class Value>
+Value value_in(llvm::Expected<Value> read) {
+  if (!read) throw Unsupported(says::code_does_not_load({}, llvm::toString(read.takeError())));
+  return std::move(*read);
 }
 
-// Functions may stay undefined until they are called, but variables are bound on loading.
-std::set<std::string> undefined_variables(const std::filesystem::path& library) {
-  constexpr std::string_view lead = "undefined symbol: ";
-  std::set<std::string> names;
-  for (const std::string& line : split(tool_output({"ldd", "-d", library}, "ldd failed:"), '\n')) {
-    if (line.starts_with(lead)) names.insert(line.substr(lead.size(), line.find('\t') - lead.size()));
+LinkedSymbol::Section kind_of(const llvm::object::ELFSectionRef& section) {
+  using enum LinkedSymbol::Section;
+  if (section.isText()) return code;
+  if (section.isBSS()) return zeroed;
+  return (section.getFlags() & llvm::ELF::SHF_WRITE) != 0 ? initialised : constant;
+}
+
+Library read_library(const std::filesystem::path& file) {
+  using namespace llvm::ELF;
+  const auto binary = value_in(llvm::object::ObjectFile::createObjectFile(file.string()));
+  const auto& elf = llvm::cast<llvm::object::ELFObjectFileBase>(*binary.getBinary());
+  Library library{file};
+  for (const llvm::object::ELFSymbolRef symbol : elf.symbols()) {
+    if (const auto section = value_in(symbol.getSection()); section != elf.section_end()) {
+      library.symbols.emplace(
+          value_in(symbol.getName()),
+          LinkedSymbol{kind_of(*section), value_in(symbol.getAddress()), symbol.getSize()});
+    }
   }
-  return names;
+  for (const auto& table : elf.dynamic_relocation_sections()) {
+    for (const auto& use : table.relocations()) {
+      // Functions may stay undefined until they are called, but variables are bound on loading.
+      const bool is_call = use.getType() == R_X86_64_JUMP_SLOT || use.getType() == R_AARCH64_JUMP_SLOT;
+      if (is_call || use.getSymbol() == elf.symbol_end()) continue;
+      // The linker copies a symbol's type from the library in which it finds it.
+      const llvm::object::ELFSymbolRef symbol(*use.getSymbol());
+      if (symbol.getELFType() == STT_NOTYPE && symbol.getBinding() == STB_GLOBAL)
+        library.unresolved.emplace(value_in(symbol.getName()));
+    }
+  }
+  return library;
 }
 
 // Each library keeps to its own symbols, since a workload may compile one source twice with other flags.
@@ -65,31 +67,33 @@ Library link_library(const Compiler& compiler, const std::filesystem::path& obje
   std::ranges::copy_if(compiler.flags(), std::back_inserter(arguments), concerns_linker);
   if (compiler.language() == Language::cxx) arguments.emplace_back("-lstdc++");
   arguments.emplace_back("-lm");
-  tool_output(arguments,
-              compiler.source().string() + ": its code does not link; check the -l and -L flags after --");
-  return {file, defined_symbols(file)};
+  if (const Outcome linked = run({arguments}); !linked.succeeded()) {
+    throw InputError(Phrase::of("{0}: its code does not link; check the -l and -L flags after <flags>\n{1}",
+                                compiler.source().string(), trimmed(linked.errors)));
+  }
+  return read_library(file);
 }
 
 // With the kernels' compiler and flags, so that both have one OpenMP runtime and one layout of objects.
-Compiler setup_compiler(const Study& study, const Target& target, const std::filesystem::path& setup,
+Compiler setup_compiler(const Build& build, const std::filesystem::path& setup,
                         const std::filesystem::path& folder) {
   const Language language = language_of(setup);
   if (language != Language::c && language != Language::cxx) {
     throw InputError(setup.string() +
                      ": write the set-up function in C or C++, whatever the kernel's language");
   }
-  const Compiler& kernels = *study.calls().front().unit->compiler;
+  const Compiler& kernels = *build.artefacts.front().unit->compiler;
   BuildOptions options{.compiler = kernels.program(), .compile_commands = "none"};
   if (kernels.language() == language) {
-    options.flags = study.workload().flags;
-    std::ranges::copy(study.request().build.flags, std::back_inserter(options.flags));
+    options.flags = build.setup_flags;
+    std::ranges::copy(build.request.build.flags, std::back_inserter(options.flags));
   } else if (!kernels.is_gcc()) {
     options.compiler.clear();
   }
   if (kernels.uses_openmp()) options.flags.emplace_back("-fopenmp");
   options.flags.insert(options.flags.end(),
                        {"-O1", "-fexceptions", "-I" + (shipped_folder("validation") / "setup").string()});
-  return {setup, options, target, folder};
+  return {setup, options, build.target, folder};
 }
 
 std::string caller_name(std::size_t call) { return fmt::format("cyclecast_call_{}", call); }
@@ -130,12 +134,13 @@ std::string gfortran_symbol(const std::string& symbol) {
 std::string stand_ins_for(const std::vector<Library>& libraries,
                           const std::map<std::string, std::int64_t>& extents) {
   std::set<std::string> missing;
-  for (const Library& library : libraries) missing.merge(undefined_variables(library.file));
+  for (const Library& library : libraries)
+    missing.insert(library.unresolved.begin(), library.unresolved.end());
   std::string text;
   for (const std::string& name : missing) {
     if (std::ranges::any_of(libraries, [&](const Library& other) { return other.symbols.contains(name); }))
       continue;
-    std::int64_t bytes = 1 << 16;
+    std::int64_t bytes = 1 << 16;  // Room for an object, or for what lies past the loops' reach.
     for (const auto& [symbol, extent] : extents) {
       if (symbol == name || gfortran_symbol(symbol) == name) bytes += extent;
     }
@@ -144,30 +149,29 @@ std::string stand_ins_for(const std::vector<Library>& libraries,
   return text;
 }
 
-void build_library(const std::string& text, const char* ending, const std::filesystem::path& file) {
-  const auto source = std::filesystem::path(file).replace_extension(ending);
-  write_atomically(source, text);
-  tool_output({llvm_tool("clang"), "-O1", "-fno-strict-aliasing", "-fexceptions", "-fPIC", "-shared",
-               "-nostdlib", "-Wl,-z,noexecstack", source, "-o", file},
-              "the generated driver does not compile:");
+void build_driver(const std::string& text, const char* ending, const std::filesystem::path& file) {
+  const Outcome built =
+      build_library(text, ending, file, {"-O1", "-fno-strict-aliasing", "-fexceptions", "-nostdlib"});
+  if (!built.succeeded()) throw InputError("the generated driver does not compile:\n" + built.errors);
 }
 
 }  // namespace
 
-LinkedStudy::LinkedStudy(const Study& study, const Target& target, const std::filesystem::path& setup,
-                         const std::map<std::string, std::int64_t>& extents)
+LinkedCode::LinkedCode(const Build& build, const std::filesystem::path& setup,
+                       const std::map<std::string, std::int64_t>& extents)
     : has_setup(!setup.empty()), callers(scratch.path() / "callers.so") {
   const auto next_file = [&] { return scratch.path() / fmt::format("library{}.so", libraries.size()); };
   std::map<const Unit*, int> linked;
   std::string source;
-  for (const auto& [unit, compiled] : study.calls()) {
+  for (const Call& call : build.program->calls) {
+    const auto& unit = build.artefacts[call.function].unit;
     const auto [entry, is_new] = linked.emplace(unit.get(), libraries.size());
     if (is_new) libraries.push_back(link_library(*unit->compiler, unit->object, next_file()));
-    source += caller_source(compiled->kernel, library_of.size());
+    source += caller_source(*build.program->functions[call.function].kernel(), library_of.size());
     library_of.push_back(entry->second);
   }
   if (has_setup) {
-    const Compiler compiler = setup_compiler(study, target, setup, scratch.path());
+    const Compiler compiler = setup_compiler(build, setup, scratch.path());
     libraries.push_back(link_library(compiler, compiler.object(), next_file()));
     if (!libraries.back().symbols.contains("cyclecast_setup")) {
       throw InputError(setup.string() +
@@ -175,15 +179,15 @@ LinkedStudy::LinkedStudy(const Study& study, const Target& target, const std::fi
                        "void cyclecast_setup(cyclecast_data* data)");
     }
   }
-  build_library(source, "c", callers);
+  build_driver(source, "c", callers);
   if (const std::string variables = stand_ins_for(libraries, extents); !variables.empty()) {
     const auto file = next_file();
-    build_library(variables, "s", file);
-    libraries.push_back({file, defined_symbols(file)});
+    build_driver(variables, "s", file);
+    libraries.push_back(read_library(file));
   }
 }
 
-LoadedStudy::LoadedStudy(const LinkedStudy& linked)
+LoadedCode::LoadedCode(const LinkedCode& linked)
     : linked_(linked), callers_(linked.callers), libraries_(linked.libraries.size()) {
   // A library loads only after those whose variables it uses.
   for (std::size_t round = 1; round <= libraries_.size(); ++round) {
@@ -197,7 +201,7 @@ LoadedStudy::LoadedStudy(const LinkedStudy& linked)
   }
 }
 
-std::optional<LoadedStudy::Global> LoadedStudy::global(int call, const std::string& symbol) const {
+std::optional<LoadedCode::Global> LoadedCode::global(int call, const std::string& symbol) const {
   for (const std::string& name : {symbol, gfortran_symbol(symbol)}) {
     // The call's own library comes first.
     for (std::size_t step = 0; step < libraries_.size(); ++step) {
@@ -210,9 +214,9 @@ std::optional<LoadedStudy::Global> LoadedStudy::global(int call, const std::stri
   return std::nullopt;
 }
 
-Caller* LoadedStudy::caller(int call) const { return callers_.function<Caller>(caller_name(call)); }
+Caller* LoadedCode::caller(int call) const { return callers_.function<Caller>(caller_name(call)); }
 
-void* LoadedStudy::find(const std::string& symbol) const {
+void* LoadedCode::find(const std::string& symbol) const {
   for (const auto& library : libraries_) {
     if (void* const address = library->find(symbol)) return address;
   }

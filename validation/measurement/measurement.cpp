@@ -6,9 +6,9 @@
 #include <deque>
 #include <numeric>
 
+#include "engine/predict/findings.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/quantities.hpp"
-#include "engine/support/text.hpp"
 #include "validation/measurement/assembly_subject.hpp"
 #include "validation/measurement/copies.hpp"
 #include "validation/measurement/source_subject.hpp"
@@ -18,16 +18,16 @@
 namespace cyclecast {
 namespace {
 
-// Data this many times the size of the caches leaves nothing in them that the next pass could use.
+// Data this many times the size of the caches leaves nothing in them that the next pass could use (a
+// judgement).
 constexpr double beyond_caches = 4;
 
 std::vector<int> cores_for(const Team& team) {
   const std::vector<HostCore>& all = host().cores;
   if (team.cores > std::ssize(all)) {
-    throw InputError(
-        fmt::format("--cores {}: this process may use {} physical cores, and SMT is not modelled; ask for "
-                    "at most {}",
-                    team.cores, all.size(), all.size()));
+    throw InputError(Phrase::of(
+        "<cores {0}>: this process may use {1} physical cores, and SMT is not modelled; ask for at most {1}",
+        team.cores, all.size()));
   }
   std::vector<int> cores(all.size()), place_in_domain;
   std::iota(cores.begin(), cores.end(), 0);
@@ -45,12 +45,14 @@ std::vector<int> cores_for(const Team& team) {
 bool needs_copies(const Trial& trial) {
   if (trial.conditions.team.cores == 1) return false;
   bool has_directives = false;
-  for (const auto& [unit, compiled] : trial.study->calls()) {
-    if (compiled->kernel.has_directives && !unit->compiler->uses_openmp()) {
-      throw InputError(unit->compiler->source().string() +
-                       ": its OpenMP directives are off, so it would run on one core; add -- -fopenmp");
+  for (std::size_t i = 0; i < trial.build->artefacts.size(); ++i) {
+    if (!trial.build->program->functions[i].kernel()->has_directives) continue;
+    has_directives = true;
+    if (const Compiler& compiler = *trial.build->artefacts[i].unit->compiler; !compiler.uses_openmp()) {
+      throw InputError(
+          Phrase::of("{0}: its OpenMP directives are off, so it would run on one core; add <flags -fopenmp>",
+                     compiler.source().string()));
     }
-    has_directives |= compiled->kernel.has_directives;
   }
   return !has_directives;
 }
@@ -72,27 +74,29 @@ struct Task {
   std::vector<ArrayNeed> arrays;
 };
 
-// Linking takes longer than a visit, so all trials of a study share it.
-struct StudyCode {
+// Scheduling and linking take longer than a visit, so all trials of a build share them.
+struct SharedCode {
+  explicit SharedCode(const Build& build) : planner(build.program, build.target) {}
+
+  Planner planner;
   std::map<std::string, std::int64_t> global_extents;
-  std::optional<LinkedStudy> linked;
+  std::optional<LinkedCode> linked;
 };
 
 class TrialRunner {
  public:
-  TrialRunner(const Trial& trial, const MeasuringOptions& options, StudyCode& code)
+  TrialRunner(const Trial& trial, const MeasuringOptions& options, SharedCode& code)
       : trial_(trial), options_(options), code_(code) {
-    const Study& study = *trial.study;
     check_target(*trial.machine);
-    const Plan plan = study.plan(*trial.machine, trial.conditions);
-    prediction_ = study.predict(*trial.machine, trial.conditions);
+    const Plan plan = code.planner.plan(*trial.machine, trial.conditions);
+    explanation_ = explain(code.planner, *trial.machine, trial.conditions);
     seating_ = {cores_for(trial.conditions.team), needs_copies(trial), trial.conditions.team.first_touch,
                 options.pages};
     if (seating_.copies) predict_copies(plan);
-    if (study.assembly()) {
+    if (is_assembly()) {
       if (!options.setup.empty())
         throw InputError("--setup: an assembly file has no names to set; measure its source");
-      for (const PlannedLoop& loop : plan.loops) add_assembly_task(loop, plan.calls[loop.call].name);
+      for (const PlannedLoop& loop : plan.loops) add_assembly_task(loop, plan);
     } else {
       for (Job& job : jobs_of(trial, plan)) add_source_task(std::move(job));
     }
@@ -101,9 +105,7 @@ class TrialRunner {
   void visit_tasks(const std::function<bool(const JobRecord&)>& is_due, const Progress& progress) {
     for (std::size_t i = 0; i < tasks_.size(); ++i) {
       if (!is_due(records_[i])) continue;
-      if (!trial_.study->assembly() && !code_.linked) {
-        code_.linked.emplace(*trial_.study, trial_.machine->target, setup(), code_.global_extents);
-      }
+      if (!is_assembly() && !code_.linked) code_.linked.emplace(*trial_.build, setup(), code_.global_extents);
       visit_task(tasks_[i], records_[i],
                  part_of(progress, 1.0 * i / tasks_.size(), (i + 1.0) / tasks_.size()));
     }
@@ -112,47 +114,46 @@ class TrialRunner {
   [[nodiscard]] const std::vector<JobRecord>& records() const { return records_; }
 
   [[nodiscard]] Measurement finish(Cycles free_issue) {
-    Measurement result =
-        summarise(std::move(prediction_), records_, *trial_.machine, trial_.conditions.team, free_issue);
+    Measurement result = summarise(std::move(explanation_), records_, trial_.conditions.team, free_issue);
     result.warnings.insert(result.warnings.begin(), warnings_.begin(), warnings_.end());
     result.assumptions = assumptions();
     return result;
   }
 
  private:
+  [[nodiscard]] bool is_assembly() const { return trial_.build->artefacts.empty(); }
   [[nodiscard]] int copies() const { return seating_.copies ? trial_.conditions.team.cores : 1; }
 
   void check_target(const Machine& machine) {
     const Target here = host_target();
     if (machine.target.isa != here.isa) {
-      throw InputError(
-          fmt::format("-m {}: this host cannot run that machine's code; use a file from "
-                      "`cyclecast calibrate`",
-                      machine.name));
+      throw InputError(Phrase::of(
+          "<machine {0}>: this host cannot run that machine's code; use a file from `<command calibrate>`",
+          machine.name));
     }
     if (machine.target.cpu == here.cpu) return;
-    warnings_.push_back(
-        fmt::format("the prediction is for {} ({}), but this host is {}; `cyclecast calibrate` writes "
-                    "its file",
-                    machine.name, machine.target.cpu, here.cpu));
+    warnings_.push_back(Phrase::of(
+        "the prediction is for {0} ({1}), but this host is {2}; `<command calibrate>` writes its file",
+        machine.name, machine.target.cpu, here.cpu));
   }
 
+  // The details are of the work shared out, so they go.
   void predict_copies(const Plan& plan) {
-    Prediction changed =
-        evaluate(with_copies(plan, copies()), *trial_.machine, trial_.conditions, Detail::times);
-    prediction_.loops = std::move(changed.loops);
-    prediction_.kernels = std::move(changed.kernels);
-    prediction_.seconds = changed.seconds;
-    prediction_.updates_per_second = changed.updates_per_second;
-    prediction_.speed_ups.clear();
+    Prediction changed = evaluate(with_copies(plan, copies()), *trial_.machine, trial_.conditions);
+    changed.diagnostics = std::move(explanation_.prediction.diagnostics);
+    explanation_.prediction = std::move(changed);
+    std::ranges::fill(explanation_.loops, LoopDetails{});
+    std::ranges::fill(explanation_.kernels, KernelDetails{});
+    explanation_.speed_ups.clear();
   }
 
   [[nodiscard]] const std::filesystem::path& setup() const {
-    return options_.setup.empty() ? trial_.study->workload().setup : options_.setup;
+    return options_.setup.empty() ? trial_.build->setup : options_.setup;
   }
 
   [[nodiscard]] std::string shortage_of(Bytes memory) const {
-    if (memory * copies() < available_memory() * 0.9) return {};
+    constexpr double usable_share = 0.9;  // A judgement: the rest is for code, stacks and page tables.
+    if (memory * copies() < available_memory() * usable_share) return {};
     return fmt::format(
         "it would not fit in memory: its arrays, with a copy of those that it writes, need {}, and {} "
         "is free; use smaller sizes",
@@ -161,7 +162,7 @@ class TrialRunner {
 
   void add_source_task(Job job) {
     JobRecord& record = records_.emplace_back(JobRecord{.failure = shortage_of(job.memory())});
-    for (const JobCall& call : job.calls) record.rows.push_back(call.planned.name);
+    for (const JobCall& call : job.calls) record.rows.push_back(call.call->name);
     if (record.failure.empty()) record.failure = obstacle_to(job, !setup().empty(), copies());
     if (record.failure.empty()) {
       add_global_extents(job, code_.global_extents);
@@ -171,16 +172,17 @@ class TrialRunner {
     task.prepare = [this, kept = std::move(job)] { return source_subject(kept, *code_.linked, seating_); };
   }
 
-  void add_assembly_task(const PlannedLoop& loop, const std::string& row) {
-    JobRecord& record = records_.emplace_back(JobRecord{.rows = {row}, .failure = loop.unsupported});
+  void add_assembly_task(const PlannedLoop& loop, const Plan& plan) {
+    JobRecord& record = records_.emplace_back(JobRecord{.rows = {plan.program->calls[loop.site.call].name}});
     Task& task = tasks_.emplace_back();
-    if (!record.failure.empty()) return;
     try {
-      const AssemblyJob job(loop, 2 * beyond_caches * cached_by(copies()) / copies());
+      if (!loop.core) throw Unsupported(loop.core.unknown());
+      const Bytes from_memory = 2 * beyond_caches * cached_by(copies()) / copies();
+      const AssemblyJob job(*loop.core, plan.sized ? std::nullopt : std::optional(from_memory));
       record.failure = shortage_of(job.memory());
       task = {[this, job] { return job.subject(seating_.cores, seating_.pages); }, job.memory(), job.scale()};
     } catch (const Unsupported& error) {
-      record.failure = error.what();
+      record.failure = error.phrase;
     }
   }
 
@@ -197,27 +199,28 @@ class TrialRunner {
     record.failure = failure_of(result.outcome, step < 0 ? "the set-up" : record.rows[step], plan.time_limit);
     record.add(result, task.scale);
     if (!result.spoilt_array) return;
-    add_once(warnings_,
-             fmt::format("{} came to hold infinities or NaNs, which may change the time; give real data "
-                         "with --setup FILE",
-                         task.arrays[*result.spoilt_array].name));
+    add_once(warnings_, Phrase::of("{0} came to hold infinities or NaNs, which may change the time; give "
+                                   "real data with --setup FILE",
+                                   task.arrays[*result.spoilt_array].name));
   }
 
-  [[nodiscard]] std::vector<std::string> assumptions() const {
-    std::vector<std::string> list{setup().empty() ? "real arrays hold values from 0.25 to 0.75, other reals "
-                                                    "0.5 and integers 1 (--setup gives others)"
-                                                  : "the data comes from " + setup().string(),
-                                  fmt::format("arrays start on a cache line, ask for {} pages, and are "
-                                              "staggered against 4 KiB aliasing; subnormal "
-                                              "numbers count as zero",
-                                              options_.pages == Pages::huge ? "huge" : "small")};
-    if (trial_.study->assembly()) {
-      list.front() =
-          "each loop runs by itself, with a count of trips for its exit test and each stream in an array of "
-          "its own";
+  [[nodiscard]] Phrase origin_of_data() const {
+    if (is_assembly()) {
+      return "each loop runs by itself, with a count of trips for its exit test and each stream in an array "
+             "of its own";
     }
+    if (!setup().empty()) return "the data comes from " + setup().string();
+    return "real arrays hold values from 0.25 to 0.75, other reals 0.5 and integers 1 (--setup gives others)";
+  }
+
+  [[nodiscard]] std::vector<Phrase> assumptions() const {
+    std::vector<Phrase> list{origin_of_data()};
+    list.emplace_back(
+        fmt::format("arrays start on a cache line, ask for {} pages, and are staggered against 4 KiB "
+                    "aliasing; subnormal numbers count as zero",
+                    options_.pages == Pages::huge ? "huge" : "small"));
     if (seating_.copies) {
-      list.push_back(
+      list.emplace_back(
           fmt::format("no OpenMP directive shares out the work, so each of the {} cores runs all of it on "
                       "arrays of its own; the prediction is of that too",
                       copies()));
@@ -227,12 +230,12 @@ class TrialRunner {
 
   const Trial& trial_;
   const MeasuringOptions& options_;
-  StudyCode& code_;
-  Prediction prediction_;
+  SharedCode& code_;
+  Explanation explanation_;
   Seating seating_;
   std::vector<Task> tasks_;
   std::vector<JobRecord> records_;  // By task.
-  std::vector<std::string> warnings_;
+  std::vector<Phrase> warnings_;
 };
 
 Cycles free_issue_in(const std::deque<TrialRunner>& runners) {
@@ -253,9 +256,10 @@ bool Measurement::complete() const {
 
 std::vector<Measurement> measure(std::span<const Trial> trials, const MeasuringOptions& options,
                                  const Progress& progress) {
-  std::map<const Study*, StudyCode> code;
+  std::map<const Build*, SharedCode> code;
   std::deque<TrialRunner> runners;
-  for (const Trial& trial : trials) runners.emplace_back(trial, options, code[trial.study]);
+  for (const Trial& trial : trials)
+    runners.emplace_back(trial, options, code.try_emplace(trial.build, *trial.build).first->second);
   Cycles free_issue;
   const int rounds = options.visits + options.spare_visits;
   for (int round = 0; round < rounds; ++round) {
@@ -272,7 +276,6 @@ std::vector<Measurement> measure(std::span<const Trial> trials, const MeasuringO
     free_issue = free_issue_in(runners);
   }
   std::vector<Measurement> results;
-  results.reserve(runners.size());
   for (TrialRunner& runner : runners) results.push_back(runner.finish(free_issue));
   return results;
 }

@@ -1,4 +1,4 @@
-// Runs the very code that a study analysed, and sets the times beside the prediction.
+// Runs the very code that was analysed, and sets the times beside the prediction.
 //
 // A sample runs the calls of a workload in their order and reads the time between them, so each call finds
 // the caches as the calls before it left them. Each function of a source file runs by itself. Arrays are put
@@ -11,7 +11,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/predict/study.hpp"
+#include "engine/frontend/build.hpp"
+#include "engine/predict/explanation.hpp"
 #include "validation/measurement/counts.hpp"
 #include "validation/timing/buffer.hpp"
 #include "validation/timing/sampling.hpp"
@@ -20,7 +21,7 @@ namespace cyclecast {
 
 // One input at one set of sizes, on one team of cores.
 struct Trial {
-  const Study* study = nullptr;  // From a request with `callable` set.
+  const Build* build = nullptr;  // From a request with `callable` set.
   const Machine* machine = nullptr;
   Conditions conditions;
 };
@@ -38,10 +39,10 @@ struct MeasuringOptions {
 // All calls of one name: a row of Prediction::kernels. Of each distribution, `low` is the figure to use.
 struct KernelMeasurement {
   std::string name;
-  std::string failure;  // Why it has no times.
+  Phrase failure;  // Why it has no times.
 
-  Distribution seconds;  // Like KernelPrediction::seconds.
-  // Like KernelPrediction::cycles; zero without work. By the core's real clock, but by the machine file's for
+  Distribution seconds;  // Like Timing::seconds.
+  // Like Timing::cycles; zero without work. By the core's real clock, but by the machine file's for
   // a kernel that waits for memory, whose time does not follow the core's.
   Distribution cycles_per_cl;
   Distribution flops_per_second;  // The analysis's flops; `low` belongs to the low time.
@@ -56,10 +57,9 @@ struct KernelMeasurement {
 };
 
 struct Measurement {
-  Prediction prediction;
+  Explanation explanation;
   std::vector<KernelMeasurement> kernels;  // By the prediction's.
-  std::optional<Distribution>
-      seconds;  // Of all kernels, a workload's whole pass; empty if one failed or has no size.
+  std::optional<Distribution> seconds;     // Of all kernels; empty if one failed or has no size.
   std::optional<double> updates_per_second;
   std::optional<double> error;  // Of `seconds`.
 
@@ -69,9 +69,10 @@ struct Measurement {
   // How much a fixed stream from memory, timed between the samples, varied. Nothing is rescaled by it.
   double reference_drift = 0;
   double crowded = 0;  // The share of samples during which another hardware thread used the core.
-  std::vector<std::string> assumptions, warnings;
+  std::vector<Phrase> assumptions, warnings;
 
-  [[nodiscard]] bool complete() const;
+  [[nodiscard]] const Prediction& prediction() const { return explanation.prediction; }
+  [[nodiscard]] bool complete() const;  // Every kernel was measured.
 };
 
 // The trials take turns, a visit each, so that all meet the same quiet and busy spells. A kernel that

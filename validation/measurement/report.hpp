@@ -7,7 +7,8 @@
 
 namespace cyclecast {
 
-void write_measurement_text(std::ostream& out, const Measurement& measurement, Style style);
-void write_measurement_json(std::ostream& out, const Measurement& measurement);
+void write_measurement_text(std::ostream& out, const Measurement& measurement, Style style,
+                            const Vocabulary& words);
+void write_measurement_json(std::ostream& out, const Measurement& measurement, const Vocabulary& words);
 
 }  // namespace cyclecast

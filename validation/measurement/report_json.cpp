@@ -12,10 +12,10 @@ Json distribution_json(const Distribution& values, double unit = 1) {
           {"upper_quartile", values.upper_quartile / unit}};
 }
 
-Json counts_json(const Counts& counts, const Prediction& prediction) {
+Json counts_json(const Counts& counts, const Machine& machine) {
   Json bytes = Json::object();
   for (std::size_t link = 0; link < counts.bytes_in.size(); ++link) {
-    bytes[prediction.levels[link] + "-" + prediction.levels[link + 1]] = or_null(counts.bytes_in[link]);
+    bytes[machine.link_name(link)] = or_null(counts.bytes_in[link]);
   }
   return {{"cycles", or_null(counts.cycles)},
           {"flops", or_null(counts.flops)},
@@ -24,40 +24,44 @@ Json counts_json(const Counts& counts, const Prediction& prediction) {
           {"bytes_in", bytes}};
 }
 
-Json measured_kernel_json(const Measurement& measurement, std::size_t index) {
-  const Prediction& prediction = measurement.prediction;
+Json measured_kernel_json(const Measurement& measurement, std::size_t index, const Vocabulary& words) {
+  const Machine& machine = measurement.explanation.machine;
   const KernelMeasurement& kernel = measurement.kernels[index];
-  const KernelPrediction& predicted = prediction.kernels[index];
+  const std::optional<Timing>& predicted = measurement.prediction().kernels[index].timing;
   if (!kernel.failure.empty())
-    return {{"name", kernel.name}, {"status", "failed"}, {"reason", kernel.failure}};
-  const bool sized = prediction.loops[predicted.main_loop].sized, compared = kernel.error.has_value();
-  const Json expected{{"cycles_per_cl", predicted.cycles},
-                      {"seconds", sized ? Json(predicted.seconds) : Json()},
-                      {"gflops", kernel.predicted_flop_rate.value / 1e9}};
+    return {{"name", kernel.name}, {"status", "failed"}, {"reason", kernel.failure.text(words)}};
+  const bool sized = measurement.prediction().sized, compared = kernel.error.has_value();
+  Json expected;
+  if (predicted) {
+    expected = {{"cycles_per_cl", predicted->cycles},
+                {"seconds", sized ? Json(predicted->seconds) : Json()},
+                {"gflops", kernel.predicted_flop_rate.value / 1e9}};
+  }
   const Json seen{{"cycles_per_cl", compared ? distribution_json(kernel.cycles_per_cl) : Json()},
                   {"seconds", sized ? distribution_json(kernel.seconds) : Json()},
                   {"gflops", compared ? distribution_json(kernel.flops_per_second, 1e9) : Json()}};
   return {{"name", kernel.name},
           {"status", "ok"},
-          {"predicted", predicted.complete ? expected : Json()},
+          {"predicted", expected},
           {"measured", seen},
           {"error", or_null(kernel.error)},
           {"samples", kernel.samples},
           {"spread", kernel.spread},
           {"noisy", kernel.noisy},
-          {"analysed", predicted.complete && sized ? counts_json(kernel.analysed, prediction) : Json()},
-          {"counted", measurement.events.empty() ? Json() : counts_json(kernel.counted, prediction)}};
+          {"analysed", predicted && sized ? counts_json(kernel.analysed, machine) : Json()},
+          {"counted", measurement.events.empty() ? Json() : counts_json(kernel.counted, machine)}};
 }
 
 }  // namespace
 
-void write_measurement_json(std::ostream& out, const Measurement& measurement) {
-  const Prediction& prediction = measurement.prediction;
+void write_measurement_json(std::ostream& out, const Measurement& measurement, const Vocabulary& words) {
+  const Prediction& prediction = measurement.prediction();
+  const auto worded = [&](const Phrase& phrase) { return phrase.text(words); };
   Json kernels = Json::array();
   for (std::size_t i = 0; i < measurement.kernels.size(); ++i)
-    kernels.push_back(measured_kernel_json(measurement, i));
+    kernels.push_back(measured_kernel_json(measurement, i, words));
   write_json(out, {{"schema", 1},
-                   {"input", prediction.input},
+                   {"input", prediction.program->input},
                    {"machine", prediction.machine},
                    {"cores", prediction.cores},
                    {"seconds", measurement.seconds ? distribution_json(*measurement.seconds) : Json()},
@@ -68,9 +72,9 @@ void write_measurement_json(std::ostream& out, const Measurement& measurement) {
                    {"reference_drift", measurement.reference_drift},
                    {"crowded", measurement.crowded},
                    {"events", measurement.events},
-                   {"warnings", measurement.warnings},
-                   {"assumptions", measurement.assumptions},
-                   {"prediction", prediction_json(prediction)}});
+                   {"warnings", array_of(measurement.warnings, worded)},
+                   {"assumptions", array_of(measurement.assumptions, worded)},
+                   {"prediction", prediction_json(measurement.explanation, words)}});
 }
 
 }  // namespace cyclecast

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ostream>
 
+#include "engine/report/labels.hpp"
 #include "engine/support/quantities.hpp"
 #include "engine/support/text.hpp"
 #include "validation/measurement/report.hpp"
@@ -20,46 +21,49 @@ std::string gflops_text(double rate) { return figure(rate / 1e9); }
 
 class MeasurementWriter {
  public:
-  MeasurementWriter(std::ostream& out, const Measurement& measurement, Style style)
-      : out_(out), measurement_(measurement), prediction_(measurement.prediction), style_(style) {}
+  MeasurementWriter(std::ostream& out, const Measurement& measurement, Style style, const Vocabulary& words)
+      : out_(out), measurement_(measurement), style_(style), words_(words) {}
 
   void write() {
-    if (prediction_.is_workload) write_workload();
-    for (std::size_t i = 0; !prediction_.is_workload && i < measurement_.kernels.size(); ++i) {
-      write_kernel(measurement_.kernels[i], prediction_.kernels[i]);
+    const bool is_workload = prediction_.program->order == CallOrder::in_turn;
+    if (is_workload) write_workload();
+    for (std::size_t i = 0; !is_workload && i < measurement_.kernels.size(); ++i) {
+      write_kernel(measurement_.kernels[i], prediction_.kernels[i].timing);
     }
     for (const LoopPrediction& loop : prediction_.loops) {
       if (!loop.modelled())
-        write_wrapped(out_, "No prediction for " + loop.function + ": ", loop.unsupported);
+        write_wrapped(out_, "No prediction for " + loop.site.function + ": ",
+                      loop.result.unknown().sentence().text(words_));
     }
-    for (const std::string& warning : measurement_.warnings) {
+    for (const Phrase& warning : measurement_.warnings) {
       out_ << style_.warning("Warning") << '\n';
-      write_wrapped(out_, "  ", warning);
+      write_wrapped(out_, "  ", warning.text(words_));
     }
-    if (measurement_.clock.value > 0) write_conditions();
+    if (measurement_.clock.value > 0) write_footer();
   }
 
  private:
   [[nodiscard]] std::string place() const { return "on " + counted(prediction_.cores, "core"); }
 
-  void write_kernel(const KernelMeasurement& kernel, const KernelPrediction& predicted) {
+  void write_kernel(const KernelMeasurement& kernel, const std::optional<Timing>& timing) {
     if (!kernel.failure.empty()) {
       out_ << kernel.name << ": " << style_.warning("not measured") << '\n';
-      write_wrapped(out_, "  ", kernel.failure);
+      write_wrapped(out_, "  ", kernel.failure.text(words_));
       out_ << '\n';
       return;
     }
-    const bool sized = prediction_.loops[predicted.main_loop].sized, compared = kernel.error.has_value();
+    const bool sized = prediction_.sized, compared = kernel.error.has_value();
     const std::string time =
         sized ? seconds_text(kernel.seconds.low) : figure(kernel.cycles_per_cl.low) + " cy/CL";
     out_ << style_.strong(kernel.name + ": " + time) << ' ' << place();
     if (compared) out_ << "; the prediction is off by " << error_text(kernel.error);
     out_ << "\n\n";
 
+    const Timing predicted = timing.value_or(Timing{});
     Table table("lrrrrr");
     table.add({"", "predicted", "measured", "1st quartile", "median", "3rd quartile"});
     const auto add = [&](const char* label, double expected, const Distribution& seen, auto text) {
-      table.add({label, predicted.complete ? text(expected) : "", text(seen.low), text(seen.lower_quartile),
+      table.add({label, timing ? text(expected) : "", text(seen.low), text(seen.lower_quartile),
                  text(seen.median), text(seen.upper_quartile)});
     };
     if (compared) add("cy/CL", predicted.cycles.value, kernel.cycles_per_cl, figure);
@@ -87,18 +91,19 @@ class MeasurementWriter {
     add("load instructions", analysed.loads, seen.loads, grouped);
     add("store instructions", analysed.stores, seen.stores, grouped);
     for (std::size_t link = 0; link < seen.bytes_in.size(); ++link) {
-      add("into " + prediction_.levels[link], analysed.bytes_in[link], seen.bytes_in[link],
-          [](Bytes bytes) { return readable(bytes); });
+      add("into " + measurement_.explanation.machine.level_name(link), analysed.bytes_in[link],
+          seen.bytes_in[link], [](Bytes bytes) { return readable(bytes); });
     }
     table.write(out_, 2);
     out_ << '\n';
   }
 
   void write_workload() {
-    const std::string& name = prediction_.title.empty() ? prediction_.input : prediction_.title;
+    const std::string name = name_of(*prediction_.program);
     if (!measurement_.seconds) {
       out_ << name << ": " << style_.warning("not measured") << '\n';
-      if (!measurement_.kernels.empty()) write_wrapped(out_, "  ", measurement_.kernels.front().failure);
+      if (!measurement_.kernels.empty())
+        write_wrapped(out_, "  ", measurement_.kernels.front().failure.text(words_));
       return;
     }
     std::string answer = seconds_text(measurement_.seconds->low);
@@ -121,12 +126,12 @@ class MeasurementWriter {
     table.add_rule();
     for (std::size_t i = 0; i < measurement_.kernels.size(); ++i) {
       const KernelMeasurement& kernel = measurement_.kernels[i];
-      const KernelPrediction& predicted = prediction_.kernels[i];
       const Distribution& cycles = kernel.cycles_per_cl;
       if (!kernel.error) {
         table.add({kernel.name, "", "", "", "", "", seconds_text(kernel.seconds.low)});
         continue;
       }
+      const Timing& predicted = *prediction_.kernels[i].timing;
       table.add({kernel.name, figure(predicted.cycles.value), figure(cycles.low),
                  figure(cycles.lower_quartile) + " to " + figure(cycles.upper_quartile),
                  error_text(kernel.error), readable(predicted.seconds), seconds_text(kernel.seconds.low),
@@ -134,16 +139,17 @@ class MeasurementWriter {
     }
     table.add_rule();
     table.add({"total", "", "", "", error_text(measurement_.error),
-               prediction_.seconds ? readable(*prediction_.seconds) : "",
+               prediction_.total.seconds ? readable(*prediction_.total.seconds) : "",
                seconds_text(measurement_.seconds->low)});
     table.write(out_);
     out_ << '\n';
   }
 
-  void write_conditions() {
+  void write_footer() {
     out_ << "Assumptions\n";
-    for (const std::string& assumption : measurement_.assumptions) write_wrapped(out_, "  - ", assumption);
-    write_wrapped(out_, "  - ", "`cyclecast predict` lists those of the prediction");
+    for (const Phrase& assumption : measurement_.assumptions)
+      write_wrapped(out_, "  - ", assumption.text(words_));
+    write_wrapped(out_, "  - ", Phrase::of("`<command predict>` lists those of the prediction").text(words_));
     out_ << '\n';
     const int samples = std::ranges::max(measurement_.kernels, {}, &KernelMeasurement::samples).samples;
     write_wrapped(
@@ -154,23 +160,27 @@ class MeasurementWriter {
     write_wrapped(out_, "Counters  ",
                   measurement_.events.empty() ? "none, so work and traffic come from the analysis"
                                               : joined(measurement_.events, ", "));
-    write_wrapped(out_, "Machine   ",
-                  fmt::format("{}, at {}", prediction_.machine, readable(prediction_.clock)));
-    for (const std::string& command : prediction_.commands) {
-      out_ << (&command == &prediction_.commands.front() ? "Compiled  " : "          ") << command << '\n';
+    write_wrapped(
+        out_, "Machine   ",
+        fmt::format("{}, at {}", prediction_.machine, readable(measurement_.explanation.machine.clock)));
+    const std::vector<std::string>& commands = prediction_.program->commands;
+    for (const std::string& command : commands) {
+      out_ << (&command == &commands.front() ? "Compiled  " : "          ") << command << '\n';
     }
   }
 
   std::ostream& out_;
   const Measurement& measurement_;
-  const Prediction& prediction_;
+  const Prediction& prediction_ = measurement_.prediction();
   Style style_;
+  const Vocabulary& words_;
 };
 
 }  // namespace
 
-void write_measurement_text(std::ostream& out, const Measurement& measurement, Style style) {
-  MeasurementWriter(out, measurement, style).write();
+void write_measurement_text(std::ostream& out, const Measurement& measurement, Style style,
+                            const Vocabulary& words) {
+  MeasurementWriter(out, measurement, style, words).write();
 }
 
 }  // namespace cyclecast

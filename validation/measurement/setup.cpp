@@ -49,7 +49,7 @@ class SetupTable : public cyclecast_data {
     if (std::ranges::count(known, name) > 0) return;
     throw InputError(
         fmt::format("the set-up asks for the {} '{}', and {} has none (cyclecast_has tells); {}", kind, name,
-                    data_.job().calls.size() == 1 ? data_.job().calls.front().planned.name : "the workload",
+                    data_.job().calls.size() == 1 ? data_.job().calls.front().call->name : "the workload",
                     known.empty() ? "remove that call" : suggest(name, known)));
   }
 

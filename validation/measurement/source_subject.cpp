@@ -15,7 +15,7 @@ namespace {
 
 class SourceSubject final : public Subject {
  public:
-  SourceSubject(const Job& job, const LinkedStudy& linked, const Seating& seating)
+  SourceSubject(const Job& job, const LinkedCode& linked, const Seating& seating)
       : job_(job), cores_(seating.cores), code_(linked) {
     // An OpenMP runtime reads the affinity mask when it starts, so that comes before pinning.
     if (auto* const threads = reinterpret_cast<int (*)()>(code_.find("omp_get_max_threads"))) threads();
@@ -57,7 +57,7 @@ class SourceSubject final : public Subject {
  private:
   const Job& job_;
   std::vector<int> cores_;
-  LoadedStudy code_;
+  LoadedCode code_;
   void (*set_threads_)(int) = nullptr;
   std::optional<Crew> crew_;
   std::optional<Pin> pin_;
@@ -74,7 +74,7 @@ void lift_stack_limit() {
 
 }  // namespace
 
-std::unique_ptr<Subject> source_subject(const Job& job, const LinkedStudy& linked, const Seating& seating) {
+std::unique_ptr<Subject> source_subject(const Job& job, const LinkedCode& linked, const Seating& seating) {
   lift_stack_limit();
   flush_subnormals();
   prepare_openmp(seating.copies ? std::vector{seating.cores.front()} : seating.cores);

@@ -14,7 +14,7 @@ struct Seating {
 };
 
 // Loads the code, makes the data and runs the set-up. For a child process.
-[[nodiscard]] std::unique_ptr<Subject> source_subject(const Job& job, const LinkedStudy& linked,
+[[nodiscard]] std::unique_ptr<Subject> source_subject(const Job& job, const LinkedCode& linked,
                                                       const Seating& seating);
 
 }  // namespace cyclecast

@@ -13,9 +13,8 @@
 namespace cyclecast {
 namespace {
 
-// Above this share between the low figure and the lower quartile, too few samples stand behind the figure.
-constexpr double noisy_gap = 0.05, noisy_spread = 0.15;
-constexpr double mostly_crowded = 0.97;
+// When to warn; all are judgements. The gap is that between the low figure and the lower quartile.
+constexpr double noisy_gap = 0.05, noisy_spread = 0.15, mostly_crowded = 0.97;
 constexpr int fewest_samples = 5;
 
 Distribution operator+(const Distribution& a, const Distribution& b) {
@@ -29,13 +28,14 @@ Distribution rates_of(double work, const Distribution& times) {
 }
 
 Counts analysed_counts(const Prediction& prediction, const KernelPrediction& kernel) {
-  if (!kernel.complete) return {};
-  Counts counts{kernel.cycles * kernel.work * prediction.cores, Flops{}, 0, 0};
+  if (!kernel.timing) return {};
+  Counts counts{kernel.timing->cycles * kernel.work * prediction.cores, Flops{}, 0, 0};
   for (const int index : kernel.loops) {
-    const LoopPrediction& loop = prediction.loops[index];
-    *counts.flops += loop.work.flops * loop.work.iterations;
-    *counts.loads += loop.work.loads * loop.work.iterations.value;
-    *counts.stores += loop.work.stores * loop.work.iterations.value;
+    const LoopResult& loop = *prediction.loops[index].result;
+    const LoopWork& work = loop.core.work;
+    *counts.flops += work.flops * work.iterations;
+    *counts.loads += work.loads * work.iterations.value;
+    *counts.stores += work.stores * work.iterations.value;
     counts.bytes_in.resize(loop.traffic.size(), Bytes{});
     for (std::size_t link = 0; link < loop.traffic.size(); ++link)
       *counts.bytes_in[link] += loop.traffic[link].in();
@@ -45,13 +45,12 @@ Counts analysed_counts(const Prediction& prediction, const KernelPrediction& ker
 
 class Summariser {
  public:
-  Summariser(Measurement& result, const std::vector<JobRecord>& jobs, const Machine& machine,
-             const Team& team, Cycles free_issue)
-      : result_(result), jobs_(jobs), machine_(machine), team_(team), free_issue_(free_issue) {}
+  Summariser(Measurement& result, const std::vector<JobRecord>& jobs, const Team& team, Cycles free_issue)
+      : result_(result), jobs_(jobs), team_(team), free_issue_(free_issue) {}
 
   void add_kernel(const KernelPrediction& predicted) {
     KernelMeasurement& kernel = result_.kernels.emplace_back(KernelMeasurement{predicted.name});
-    kernel.analysed = analysed_counts(result_.prediction, predicted);
+    kernel.analysed = analysed_counts(prediction_, predicted);
     Distribution cycles;
     EventCounts events;
     for (const JobRecord& job : jobs_) {
@@ -76,31 +75,29 @@ class Summariser {
     kernel.counted = counts_from(events, machine_.line, kernel.analysed.bytes_in.size());
     kernel.noisy = kernel.samples < fewest_samples || kernel.spread > noisy_spread ||
                    cycles.lower_quartile > cycles.low * (1 + noisy_gap);
-    if (!predicted.complete || predicted.work.value <= 0) return;
+    if (!predicted.timing || predicted.work.value <= 0) return;
+    const Timing& expected = *predicted.timing;
     // Predicted cycles are of the loop's clock with one core busy.
-    const Hertz clock = result_.prediction.loops[predicted.main_loop].clock;
-    cycles = predicted.bound == "memory" ? kernel.seconds.scaled(clock.value)
-                                         : cycles.scaled(machine_.clock / team_clock(machine_, team_));
+    const Hertz clock = prediction_.loops[predicted.main_loop].result->team.clock;
+    cycles = expected.bound == BoundBy::memory ? kernel.seconds.scaled(clock.value)
+                                               : cycles.scaled(machine_.clock / team_clock(machine_, team_));
     kernel.cycles_per_cl = cycles.scaled(1 / predicted.work.value);
-    if (predicted.seconds.value > 0) kernel.predicted_flop_rate = *kernel.analysed.flops / predicted.seconds;
+    if (expected.seconds.value > 0) kernel.predicted_flop_rate = *kernel.analysed.flops / expected.seconds;
     kernel.flops_per_second = rates_of(kernel.analysed.flops->value, kernel.seconds);
-    kernel.error = predicted.cycles.value / kernel.cycles_per_cl.low - 1;
+    kernel.error = expected.cycles.value / kernel.cycles_per_cl.low - 1;
   }
 
   void add_total() {
-    if (std::ranges::any_of(jobs_, [](const JobRecord& job) { return !job.failure.empty(); })) return;
+    if (!prediction_.sized || !std::ranges::all_of(jobs_, &Phrase::empty, &JobRecord::failure)) return;
     Distribution total;
     for (const JobRecord& job : jobs_) {
       for (const auto& samples : job.samples) total = total + timing_of(samples, free_issue_).seconds;
     }
-    if (!std::ranges::all_of(result_.prediction.loops, &LoopPrediction::sized)) return;
     result_.seconds = total;
-    const Prediction& prediction = result_.prediction;
-    if (!prediction.seconds || prediction.seconds->value <= 0) return;
-    result_.error = prediction.seconds->value / total.low - 1;
-    if (prediction.updates_per_second) {
-      result_.updates_per_second = *prediction.updates_per_second * prediction.seconds->value / total.low;
-    }
+    const auto& [modelled, seconds, updates_per_second] = prediction_.total;
+    if (!seconds || seconds->value <= 0) return;
+    result_.error = seconds->value / total.low - 1;
+    if (updates_per_second) result_.updates_per_second = *updates_per_second * seconds->value / total.low;
   }
 
   void add_conditions() {
@@ -117,37 +114,37 @@ class Summariser {
     result_.reference_drift = timing_of(reference).drift;
 
     if (timing.crowded > mostly_crowded) {
-      result_.warnings.push_back(
-          fmt::format("another hardware thread, perhaps of another virtual machine, used the core during "
-                      "{:.0f}% of the samples, "
-                      "which can add a third to the time; try again later, or sample for longer",
-                      100 * timing.crowded));
+      result_.warnings.emplace_back(fmt::format(
+          "another hardware thread, perhaps of another virtual machine, used the core during {:.0f}% of the "
+          "samples, which can add a third to the time; try again later, or sample for longer",
+          100 * timing.crowded));
     }
     std::vector<std::string> noisy;
     for (const KernelMeasurement& kernel : result_.kernels) {
       if (kernel.noisy) noisy.push_back(kernel.name);
     }
     if (noisy.empty()) return;
-    result_.warnings.push_back(
+    result_.warnings.emplace_back(
         fmt::format("the machine was too noisy, or the samples too few, to trust the figures of {}; stop "
-                    "other work, or sample "
-                    "for longer with --time",
+                    "other work, or sample for longer with --time",
                     noisy.size() > 3 ? fmt::format("{} kernels", noisy.size()) : joined(noisy, ", ")));
   }
 
  private:
   Measurement& result_;
   const std::vector<JobRecord>& jobs_;
-  const Machine& machine_;
+  const Prediction& prediction_ = result_.prediction();
+  const Machine& machine_ = result_.explanation.machine;
   Team team_;
   Cycles free_issue_;
 };
 
-std::string_view cure_for_signal(int signal) {
+Phrase cure_for_signal(int signal) {
   switch (signal) {
     case SIGILL:
-      return "this CPU may lack one of its instructions: give -m this host's file, from `cyclecast "
-             "calibrate`";
+      return Phrase::of(
+          "this CPU may lack one of its instructions: give <machine> this host's file, from `<command "
+          "calibrate>`");
     case SIGKILL:
       return "the system may have run out of memory: use smaller sizes";
     default:
@@ -174,7 +171,7 @@ void JobRecord::add(const VisitResult& visit, double scale) {
 }
 
 bool awaits_free_core(const JobRecord& job, Cycles free_issue) {
-  constexpr Seconds spell{0.005};
+  constexpr Seconds spell{0.005};  // Judgements, from a neighbour's pauses on shared virtual machines.
   constexpr double enough_share = 0.3, enough_samples = 100;
   if (!job.failure.empty()) return false;
   bool lacking = false;
@@ -187,7 +184,7 @@ bool awaits_free_core(const JobRecord& job, Cycles free_issue) {
   return lacking;
 }
 
-std::string failure_of(const ChildOutcome& outcome, const std::string& culprit, Seconds time_limit) {
+Phrase failure_of(const ChildOutcome& outcome, const std::string& culprit, Seconds time_limit) {
   const std::string said = outcome.message.empty() ? "" : ". It said: " + outcome.message;
   switch (outcome.end) {
     case ChildOutcome::End::finished:
@@ -200,26 +197,26 @@ std::string failure_of(const ChildOutcome& outcome, const std::string& culprit, 
           "{} did not return within {}; use smaller sizes, real data (--setup) or a longer --time-limit",
           culprit, readable(time_limit));
     case ChildOutcome::End::signalled:
-      return fmt::format("{} crashed ({}); {}{}", culprit, strsignal(outcome.code),
-                         cure_for_signal(outcome.code), said);
+      return fmt::format("{} crashed ({}); ", culprit, strsignal(outcome.code)) +
+             cure_for_signal(outcome.code) + said;
     case ChildOutcome::End::exited:
       break;
   }
   constexpr std::string_view undefined = "undefined symbol: ";
   if (const auto at = outcome.message.rfind(undefined); at != std::string::npos) {
-    return fmt::format(
-        "{} calls {}, which nothing defines; name its library after -- with -L and -l, or define it "
+    return Phrase::of(
+        "{0} calls {1}, which nothing defines; name its library after <flags> with -L and -l, or define it "
         "in the --setup file",
         culprit, outcome.message.substr(at + undefined.size()));
   }
   return fmt::format("{} ended the process with status {}{}", culprit, outcome.code, said);
 }
 
-Measurement summarise(Prediction prediction, const std::vector<JobRecord>& jobs, const Machine& machine,
-                      const Team& team, Cycles free_issue) {
-  Measurement result{std::move(prediction)};
-  Summariser summariser(result, jobs, machine, team, free_issue);
-  for (const KernelPrediction& kernel : result.prediction.kernels) summariser.add_kernel(kernel);
+Measurement summarise(Explanation explanation, const std::vector<JobRecord>& jobs, const Team& team,
+                      Cycles free_issue) {
+  Measurement result{std::move(explanation)};
+  Summariser summariser(result, jobs, team, free_issue);
+  for (const KernelPrediction& kernel : result.prediction().kernels) summariser.add_kernel(kernel);
   summariser.add_total();
   summariser.add_conditions();
   return result;

@@ -15,7 +15,7 @@ struct JobRecord {
   std::vector<std::vector<TimedSample>> samples;  // By call; all have as many.
   std::vector<EventCounts> events;                // By call.
   std::vector<TimedSample> reference;
-  std::string failure;
+  Phrase failure;
 
   void add(const VisitResult& visit, double scale = 1);  // Times and counts are multiplied by `scale`.
 };
@@ -25,10 +25,9 @@ struct JobRecord {
 [[nodiscard]] bool awaits_free_core(const JobRecord& job, Cycles free_issue);
 
 // What went wrong, and the cure; empty if the child finished. `culprit` is what was running.
-[[nodiscard]] std::string failure_of(const ChildOutcome& outcome, const std::string& culprit,
-                                     Seconds time_limit);
+[[nodiscard]] Phrase failure_of(const ChildOutcome& outcome, const std::string& culprit, Seconds time_limit);
 
-[[nodiscard]] Measurement summarise(Prediction prediction, const std::vector<JobRecord>& jobs,
-                                    const Machine& machine, const Team& team, Cycles free_issue = {});
+[[nodiscard]] Measurement summarise(Explanation explanation, const std::vector<JobRecord>& jobs,
+                                    const Team& team, Cycles free_issue = {});
 
 }  // namespace cyclecast

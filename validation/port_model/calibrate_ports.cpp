@@ -49,7 +49,7 @@ class PortTimer {
   // Returns the loops' median spread.
   double time(Seconds budget, const Progress& progress) {
     constexpr std::uint64_t warming_trips = 16;
-    constexpr double least_clean_samples = 2.5;
+    constexpr double least_clean_samples = 2.5;  // Three, allowing for rounding.
     const Seconds start = now();
     const auto code = SharedObject::assemble(text_);
     std::vector<Probe> probes;
@@ -86,7 +86,8 @@ bool was_always_shared(const std::vector<PortExperiment>& experiments) {
   const double empty = std::ranges::find(experiments, PortFigure::taken_branch, &PortExperiment::figure)
                            ->loops.front()
                            .measured.value;
-  return std::abs(empty - std::round(empty)) > 0.06;
+  constexpr double timing_noise = 0.06;  // Cycles; a judgement.
+  return std::abs(empty - std::round(empty)) > timing_noise;
 }
 
 }  // namespace

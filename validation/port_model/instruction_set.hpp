@@ -17,8 +17,8 @@ constexpr int doubles = 0, floats = 256;  // Values near 1 with a full mantissa,
 constexpr int narrow_indices = 512, wide_indices = 768;
 constexpr int cell = 1024;    // For values that pass through memory.
 constexpr int cursor = 1088;  // Into the coin tosses; it lasts from call to call.
-constexpr int streams = 2048,
-              stream_distance = 4096 + 576;              // No load then shares its low 12 bits with a store.
+// No load shares its low 12 bits with a store.
+constexpr int streams = 2048, stream_distance = 4096 + 576;
 constexpr int arguments = 32768, argument_bytes = 4096;  // Of math functions.
 constexpr int tosses = 65536, toss_bytes = 1 << 19;      // Floats of a random sign.
 constexpr std::size_t size = tosses + toss_bytes;

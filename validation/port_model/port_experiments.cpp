@@ -217,7 +217,7 @@ std::string assembly_of(const std::vector<PortExperiment>& experiments) {
 }
 
 void fill_probe_data(std::span<std::byte> data) {
-  constexpr int widest = 256, index_step = 9;
+  constexpr int widest = 256, index_step = 9;  // Bytes, and elements: doubles fall on separate lines.
   const auto near_one = [](int) { return 1 + 3.14159265358979e-7; };
   const auto spread = [](int lane) { return index_step * lane; };
   std::minstd_rand random(1);

@@ -8,13 +8,14 @@
 #include <set>
 
 #include "engine/core/core_time.hpp"
+#include "engine/frontend/binary/readers.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/files.hpp"
 
 namespace cyclecast {
 namespace {
 
-constexpr double agreement = 0.025;  // Within this share, the model stays as it is.
+constexpr double agreement = 0.025;  // Within this share, the model stays as it is (a judgement).
 
 // Hardware takes whole cycles, or shares them among a few ports. Anything else keeps three digits.
 double tidy_cycles(double cycles) {

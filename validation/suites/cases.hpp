@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/frontend/build.hpp"
 #include "engine/machine/machine.hpp"
 #include "engine/predict/conditions.hpp"
 #include "validation/suites/validation.hpp"

@@ -11,7 +11,7 @@ namespace cyclecast {
 
 struct MeasuredKernel {
   std::string name;
-  std::string failure;  // Why it has no times.
+  Phrase failure;  // Why it has no times.
   CyclesPerCl cycles;
   Seconds seconds;
   double spread = 0;

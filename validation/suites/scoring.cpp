@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/support/text.hpp"
 #include "validation/timing/sampling.hpp"
 
 namespace cyclecast {
@@ -21,18 +20,19 @@ FlopsPerByte cache_aware_intensity(const KernelPrediction& kernel, const Predict
   Flops flops;
   Bytes bytes;
   for (const int loop : kernel.loops) {
-    const LoopWork& work = prediction.loops[loop].work;
+    const LoopWork& work = prediction.loops[loop].result->core.work;
     flops += work.flops * work.iterations;
     bytes += (work.core_loads + work.core_stores) * work.iterations;
   }
   return bytes.value > 0 ? flops / bytes : FlopsPerByte{};
 }
 
-std::string why_unmodelled(const KernelPrediction& kernel, const Prediction& prediction) {
+Phrase why_unmodelled(const KernelPrediction& kernel, const Prediction& prediction) {
   for (const int loop : kernel.loops) {
-    if (!prediction.loops[loop].modelled()) return "not modelled: " + prediction.loops[loop].unsupported;
+    if (!prediction.loops[loop].modelled())
+      return "not modelled: " + prediction.loops[loop].result.unknown().sentence();
   }
-  return kernel.seconds.value > 0 ? "" : "no work at this size";
+  return kernel.timing->seconds.value > 0 ? "" : "no work at this size";
 }
 
 KernelResult score_kernel(const MeasuredRun& run, const MeasuredKernel& measured,
@@ -46,27 +46,27 @@ KernelResult score_kernel(const MeasuredRun& run, const MeasuredKernel& measured
                       .spread = measured.spread,
                       .published_intensity = published_intensity(measured.name)};
   const auto kernel = std::ranges::find(prediction.kernels, measured.name, &KernelPrediction::name);
-  const std::string unmodelled = kernel == prediction.kernels.end() ? "the suite has no such kernel"
-                                                                    : why_unmodelled(*kernel, prediction);
+  const Phrase unmodelled = kernel == prediction.kernels.end() ? "the suite has no such kernel"
+                                                               : why_unmodelled(*kernel, prediction);
   if (!unmodelled.empty()) {
     result.failure = unmodelled;
     return result;
   }
-  result.bound = kernel->bound;
-  result.cycles.predicted = kernel->cycles;
-  result.seconds.predicted = kernel->seconds;
+  result.bound = name_of(kernel->timing->bound);
+  result.cycles.predicted = kernel->timing->cycles;
+  result.seconds.predicted = kernel->timing->seconds;
   result.intensity = cache_aware_intensity(*kernel, prediction);
   return result;
 }
 
 std::optional<RunTime> time_of(std::span<const KernelResult> kernels, const Prediction& prediction) {
-  if (!prediction.seconds || kernels.size() != prediction.kernels.size() ||
+  const Total& total = prediction.total;
+  if (!total.seconds || kernels.size() != prediction.kernels.size() ||
       !std::ranges::all_of(kernels, &KernelResult::scored)) {
     return {};
   }
-  const double updates =
-      prediction.updates_per_second ? *prediction.updates_per_second * prediction.seconds->value : 1;
-  RunTime time{.key = kernels.front().run, .per_update = prediction.updates_per_second.has_value()};
+  const double updates = total.updates_per_second ? *total.updates_per_second * total.seconds->value : 1;
+  RunTime time{.key = kernels.front().run, .per_update = total.updates_per_second.has_value()};
   for (const KernelResult& kernel : kernels) {
     time.seconds.predicted += kernel.seconds.predicted / updates;
     time.seconds.measured += kernel.seconds.measured / updates;
@@ -132,7 +132,6 @@ void summarise_validation(Validation& validation) {
   add_kernels("one core", [](const RunKey& run) { return run.cores == 1; });
   add_kernels("all", [](const RunKey&) { return true; });
   std::vector<double> errors;
-  errors.reserve(validation.speed_ups.size());
   for (const SpeedUpResult& result : validation.speed_ups) errors.push_back(result.speed_up.error());
   add_summary(validation, "speed-ups", std::move(errors));
 }
@@ -147,14 +146,12 @@ double Validation::worst_error() const {
 }
 
 Validation score_validation(const Record& record, std::span<const Prediction> predictions,
-                            const Machine& machine) {
-  Validation validation{
-      .machine = machine.name, .conditions = record.conditions, .warnings = record.warnings};
-  if (record.conditions.crowded > 0.5) {
+                            const std::string& machine) {
+  Validation validation{.machine = machine, .conditions = record.conditions, .warnings = record.warnings};
+  if (constexpr double mostly = 0.5; record.conditions.crowded > mostly) {
     validation.warnings.emplace_back(
         "another hardware thread used the core most of the time. Long calls and teams seldom fit in its "
-        "pauses, "
-        "so those that the core bounds are measured too slow");
+        "pauses, so those that the core bounds are measured too slow");
   }
   std::vector<RunTime> times;
   for (std::size_t i = 0; i < record.runs.size(); ++i) {

@@ -10,6 +10,6 @@ namespace cyclecast {
 
 // `predictions` are by the record's runs.
 [[nodiscard]] Validation score_validation(const Record& record, std::span<const Prediction> predictions,
-                                          const Machine& machine);
+                                          const std::string& machine);
 
 }  // namespace cyclecast

@@ -4,9 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/predict/study.hpp"
 #include "engine/support/error.hpp"
-#include "engine/support/text.hpp"
 #include "validation/measurement/measurement.hpp"
 #include "validation/suites/scoring.hpp"
 #include "validation/timing/host.hpp"
@@ -22,16 +20,16 @@ class CaseTrials {
     for (const PlannedRun& run : runs) {
       if (progress) progress(static_cast<double>(trials_.size()) / runs.size(), "compiling " + run.key.suite);
       const Case* one = case_of(run.key);
-      const Study& study = studies_.try_emplace(one, one->request(), machine.target).first->second;
+      if (!builds_.contains(one)) builds_.emplace(one, build_program(one->request(), machine.target));
       const Team team{.cores = run.key.cores, .first_touch = one->first_touch};
-      trials_.push_back({&study, &machine, {.sizes = run.sizes, .team = team}});
+      trials_.push_back({&builds_.at(one), &machine, {.sizes = run.sizes, .team = team}});
     }
   }
 
   [[nodiscard]] const std::vector<Trial>& trials() const { return trials_; }
 
  private:
-  std::map<const Case*, Study> studies_;
+  std::map<const Case*, Build> builds_;
   std::vector<Trial> trials_;
 };
 
@@ -40,8 +38,8 @@ RunLimits limits_for(const Machine& machine, const ValidationOptions& options) {
   const int usable = std::min(machine.topology.cores(), static_cast<int>(host().cores.size()));
   if (options.cores && (*options.cores < 1 || *options.cores > usable)) {
     throw InputError(
-        fmt::format("--cores {}: give 1 to {}, the physical cores that both {} and this host have",
-                    *options.cores, usable, machine.name));
+        Phrase::of("<cores {0}>: give 1 to {1}, the physical cores that both {2} and this host have",
+                   *options.cores, usable, machine.name));
   }
   return {options.cores.value_or(std::min(usable, machine.topology.cores_per_socket)),
           memory_share * available_memory(), options.quick};
@@ -63,12 +61,11 @@ Record record_of(const std::vector<PlannedRun>& runs, const std::vector<Measurem
     const Measurement& measurement = measurements[i];
     record.runs.push_back({runs[i]});
     for (const KernelMeasurement& kernel : measurement.kernels) {
-      const bool timed = kernel.cycles_per_cl.low > 0 && kernel.seconds.low > 0;
+      Phrase failure;
+      if (kernel.cycles_per_cl.low <= 0 || kernel.seconds.low <= 0)
+        failure = kernel.failure.empty() ? "not measured" : "not measured: " + kernel.failure;
       record.runs.back().kernels.push_back({.name = kernel.name,
-                                            .failure = timed ? ""
-                                                       : kernel.failure.empty()
-                                                           ? "not measured"
-                                                           : "not measured: " + kernel.failure,
+                                            .failure = failure,
                                             .cycles = {kernel.cycles_per_cl.low},
                                             .seconds = {kernel.seconds.low},
                                             .spread = kernel.seconds.spread()});
@@ -101,9 +98,9 @@ Validation validate_host(const Machine& machine, const ValidationOptions& option
                                           machine.target.cpu, host_target().cpu));
   }
   std::vector<Prediction> predictions;
-  predictions.reserve(measurements.size());
-  for (Measurement& measurement : measurements) predictions.push_back(std::move(measurement.prediction));
-  return score_validation(record, predictions, machine);
+  for (Measurement& measurement : measurements)
+    predictions.push_back(std::move(measurement.explanation.prediction));
+  return score_validation(record, predictions, machine.name);
 }
 
 Validation validate_record(const Machine& machine, Record record, const ValidationOptions& options,
@@ -118,16 +115,17 @@ Validation validate_record(const Machine& machine, Record record, const Validati
   const int cores =
       std::ranges::max(record.runs, {}, [](const auto& run) { return run.key.cores; }).key.cores;
   if (cores > machine.topology.cores()) {
-    throw InputError(fmt::format("--replay: runs on {} cores were saved, but {} has {}; add --cores {}",
-                                 cores, machine.name, machine.topology.cores(), machine.topology.cores()));
+    throw InputError(Phrase::of("--replay: runs on {0} cores were saved, but {1} has {2}; add <cores {2}>",
+                                cores, machine.name, machine.topology.cores()));
   }
   const CaseTrials cases(record.runs, machine, progress);
   std::vector<Prediction> predictions;
-  predictions.reserve(record.runs.size());
-  for (const Trial& trial : cases.trials()) {
-    predictions.push_back(trial.study->predict(machine, trial.conditions, Detail::times));
+  std::map<const Build*, Planner> planners;
+  for (const auto& [build, same_machine, conditions] : cases.trials()) {
+    const Planner& planner = planners.try_emplace(build, build->program, build->target).first->second;
+    predictions.push_back(evaluate(planner.plan(machine, conditions), machine, conditions));
   }
-  return score_validation(record, predictions, machine);
+  return score_validation(record, predictions, machine.name);
 }
 
 }  // namespace cyclecast

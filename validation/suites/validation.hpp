@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/support/phrase.hpp"
 #include "engine/support/units.hpp"
 
 namespace cyclecast {
@@ -37,8 +38,8 @@ struct KernelResult {
   RunKey run;
   std::map<std::string, double> sizes;
   std::string kernel;
-  std::string failure;  // Why a figure is missing; a missing one is zero.
-  std::string bound;    // "core", "cache", "memory" or "synchronisation".
+  Phrase failure;     // Why a figure is missing; a missing one is zero.
+  std::string bound;  // "core", "cache", "memory" or "synchronisation".
   Compared<CyclesPerCl> cycles;
   Compared<Seconds> seconds;
   double spread = 0;       // Between the samples' quartiles, as a share of their median.
@@ -99,7 +100,7 @@ struct Validation {
   [[nodiscard]] double worst_error() const;  // Of the kernels.
 };
 
-void write_validation_text(std::ostream& out, const Validation& validation);
-void write_validation_json(std::ostream& out, const Validation& validation);
+void write_validation_text(std::ostream& out, const Validation& validation, const Vocabulary& words);
+void write_validation_json(std::ostream& out, const Validation& validation, const Vocabulary& words);
 
 }  // namespace cyclecast

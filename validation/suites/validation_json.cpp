@@ -27,7 +27,7 @@ Json with_figures(Json row, const Compared<double>& figures) {
   return row;
 }
 
-Json kernel_json(const KernelResult& result) {
+Json kernel_json(const KernelResult& result, const Vocabulary& words) {
   Json row = run_json(result.run);
   row.update({{"kernel", result.label()},
               {"routine", result.kernel},
@@ -41,10 +41,27 @@ Json kernel_json(const KernelResult& result) {
   if (result.scored()) {
     row.update({{"error", result.cycles.error()}, {"bound", result.bound}, {"intensity", result.intensity}});
   } else {
-    row["reason"] = result.failure;
+    row["reason"] = result.failure.text(words);
   }
   if (result.published_intensity) row["published_intensity"] = *result.published_intensity;
   return row;
+}
+
+Json speed_up_json(const SpeedUpResult& result) {
+  Json row = run_json(result.run);
+  row["kernel"] = kernel_label(result.kernel, result.run);
+  return with_figures(row, result.speed_up);
+}
+
+Json redesign_json(const RedesignResult& result) {
+  const auto& [question, level, cores, gain] = result;
+  return with_figures({{"question", question}, {"level", level}, {"cores", cores}}, gain);
+}
+
+Json summary_json(const ErrorSummary& summary) {
+  const auto& [group, rows, mean, median, p90, worst] = summary;
+  return {{"group", group},   {"rows", rows}, {"mean", mean},
+          {"median", median}, {"p90", p90},   {"worst", worst}};
 }
 
 double figure_in(const Json& value, double least, double most) {
@@ -54,6 +71,7 @@ double figure_in(const Json& value, double least, double most) {
 }
 
 void add_saved_row(Record& record, const Json& row) {
+  // Far outside any real figure, and far from overflow.
   constexpr double tiny = 1e-15, huge = 1e15, most_cores = 1e6;
   const PlannedRun planned{{row.at("suite"), row.at("variant"), row.at("level"),
                             static_cast<int>(figure_in(row.at("cores"), 1, most_cores))},
@@ -75,7 +93,7 @@ void add_saved_row(Record& record, const Json& row) {
 }
 
 Record record_in(const std::string& text) {
-  constexpr int most_depth = 8;
+  constexpr int most_depth = 8;  // A saved validation has 4 levels.
   const Json report = Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
     if (depth > most_depth) throw InputError("it nests too deeply");
     return true;
@@ -93,28 +111,11 @@ Record record_in(const std::string& text) {
 
 }  // namespace
 
-void write_validation_json(std::ostream& out, const Validation& validation) {
-  Json results = Json::array(), speed_ups = results, time_steps = results, redesigns = results,
-       summary = results;
-  for (const KernelResult& result : validation.kernels) results.push_back(kernel_json(result));
-  for (const auto& [run, kernel, speed_up] : validation.speed_ups) {
-    Json row = run_json(run);
-    row["kernel"] = kernel_label(kernel, run);
-    speed_ups.push_back(with_figures(row, speed_up));
-  }
-  for (const auto& [run, rate] : validation.time_steps)
-    time_steps.push_back(with_figures(run_json(run), rate));
-  for (const auto& [question, level, cores, gain] : validation.redesigns) {
-    redesigns.push_back(with_figures({{"question", question}, {"level", level}, {"cores", cores}}, gain));
-  }
-  for (const auto& [group, rows, mean, median, percentile_90, worst] : validation.summaries) {
-    summary.push_back({{"group", group},
-                       {"rows", rows},
-                       {"mean", mean},
-                       {"median", median},
-                       {"p90", percentile_90},
-                       {"worst", worst}});
-  }
+void write_validation_json(std::ostream& out, const Validation& validation, const Vocabulary& words) {
+  const auto kernel = [&](const KernelResult& result) { return kernel_json(result, words); };
+  const auto time_step = [](const TimeStepResult& step) {
+    return with_figures(run_json(step.run), step.updates_per_second);
+  };
   const auto& [cpu, clock, drift, repeats, crowded] = validation.conditions;
   write_json(out, {{"schema", validation_schema},
                    {"machine", validation.machine},
@@ -124,11 +125,11 @@ void write_validation_json(std::ostream& out, const Validation& validation) {
                      {"reference_drift", drift},
                      {"repeats", repeats},
                      {"crowded", crowded}}},
-                   {"results", results},
-                   {"speed_ups", speed_ups},
-                   {"time_steps", time_steps},
-                   {"redesigns", redesigns},
-                   {"summary", summary},
+                   {"results", array_of(validation.kernels, kernel)},
+                   {"speed_ups", array_of(validation.speed_ups, speed_up_json)},
+                   {"time_steps", array_of(validation.time_steps, time_step)},
+                   {"redesigns", array_of(validation.redesigns, redesign_json)},
+                   {"summary", array_of(validation.summaries, summary_json)},
                    {"warnings", validation.warnings}});
 }
 

@@ -53,7 +53,7 @@ plot::Chart validation_chart(const Validation& validation) {
   return plot::agreement_chart(validation.machine, results);
 }
 
-std::string validation_page(const Validation& validation) {
+std::string validation_page(const Validation& validation, const Vocabulary& words) {
   Page page("Validation: " + validation.machine);
   add_validation_verdict(page, validation);
   if (!validation.complete()) page.warning("Some kernels were left out; the full report says why.");
@@ -65,7 +65,7 @@ std::string validation_page(const Validation& validation) {
   page.table(largest_misses(validation));
   page.heading("The full report");
   std::ostringstream report;
-  write_validation_text(report, validation);
+  write_validation_text(report, validation, words);
   page.preformatted(report.str());
   page.heading("Assumptions");
   const MeasuringConditions& conditions = validation.conditions;

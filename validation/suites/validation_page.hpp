@@ -8,6 +8,6 @@
 namespace cyclecast {
 
 [[nodiscard]] plot::Chart validation_chart(const Validation& validation);
-[[nodiscard]] std::string validation_page(const Validation& validation);
+[[nodiscard]] std::string validation_page(const Validation& validation, const Vocabulary& words);
 
 }  // namespace cyclecast

@@ -108,7 +108,7 @@ void write_summaries(std::ostream& out, const Validation& validation) {
 
 }  // namespace
 
-void write_validation_text(std::ostream& out, const Validation& validation) {
+void write_validation_text(std::ostream& out, const Validation& validation, const Vocabulary& words) {
   const MeasuringConditions& conditions = validation.conditions;
   out << fmt::format("Predicted for {}; measured on {} at {} GHz{}\n", validation.machine, conditions.cpu,
                      figure(conditions.clock.value / 1e9),
@@ -133,7 +133,7 @@ void write_validation_text(std::ostream& out, const Validation& validation) {
     if (result.scored()) continue;
     write_wrapped(out, "  - ",
                   fmt::format("{} of {} in {} on {}: {}", result.label(), result.run.suite, result.run.level,
-                              counted(result.run.cores, "core"), result.failure));
+                              counted(result.run.cores, "core"), result.failure.text(words)));
   }
   for (const std::string& warning : validation.warnings) write_wrapped(out << '\n', "Warning: ", warning);
 }

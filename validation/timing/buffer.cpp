@@ -1,17 +1,16 @@
 #include "validation/timing/buffer.hpp"
 
-#include <fmt/core.h>
 #include <sys/mman.h>
 
 #include <cstdint>
 
 #include "engine/support/error.hpp"
+#include "validation/diagnostics.hpp"
 
 namespace cyclecast {
 
 Buffer::Buffer(std::size_t bytes, std::size_t offset, Pages pages) : size_(bytes) {
-  constexpr std::size_t huge_page = 2 << 20;
-  const std::size_t used = (offset + bytes + huge_page - 1) / huge_page * huge_page;
+  const std::size_t used = whole_pages(offset + bytes, huge_page);
   // Inaccessible on both sides, so that running off the end faults instead of changing other data.
   const std::size_t mapped = used + 2 * huge_page;
   void* const mapping = mmap(nullptr, mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -21,7 +20,7 @@ Buffer::Buffer(std::size_t bytes, std::size_t offset, Pages pages) : size_(bytes
         static_cast<std::byte*>(mapping) + huge_page - reinterpret_cast<std::uintptr_t>(mapping) % huge_page;
   }
   if (mapping == MAP_FAILED || mprotect(data_, used, PROT_READ | PROT_WRITE) != 0) {
-    throw Unsupported(fmt::format("the system refuses {} MiB of memory; use smaller sizes", used >> 20));
+    throw Unsupported(says::memory_refused({}, used >> 20));
   }
   madvise(data_, used, pages == Pages::huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
   data_ += offset;

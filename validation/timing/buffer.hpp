@@ -7,6 +7,11 @@
 namespace cyclecast {
 
 enum class Pages { huge, small };
+constexpr std::size_t small_page = 4096, huge_page = 2 << 20;
+
+constexpr std::size_t whole_pages(std::size_t bytes, std::size_t page = small_page) {
+  return (bytes + page - 1) / page * page;
+}
 
 // Zeroed, and untouched until it is used: the thread that writes a page first decides its NUMA domain.
 class Buffer {

@@ -8,6 +8,7 @@
 namespace cyclecast {
 namespace {
 
+// Each trip takes about 100 cycles, which hides its branch.
 constexpr int adds_per_trip = 128, multiplies_per_trip = 32, nops_per_trip = 240;
 
 #ifdef __x86_64__

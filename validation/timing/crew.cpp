@@ -21,7 +21,8 @@ Crew::~Crew() {
 }
 
 void Crew::serve(Worker& worker, int core) {
-  constexpr Seconds patience{500e-6};
+  constexpr Seconds patience{
+      500e-6};  // Spins this long between jobs, since waking takes longer than a sample.
   const Pin pin(core);
   while (true) {
     for (Seconds bedtime = now() + patience; !worker.called && now() < bedtime;) {

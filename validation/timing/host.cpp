@@ -13,6 +13,7 @@
 #include <memory>
 
 #include "engine/support/error.hpp"
+#include "validation/diagnostics.hpp"
 
 namespace cyclecast {
 namespace {
@@ -29,7 +30,7 @@ hwloc_topology_t host_topology() {
   static hwloc_topology_t topology = [] {
     hwloc_topology_t loaded = nullptr;
     hwloc_topology_init(&loaded);
-    if (hwloc_topology_load(loaded) != 0) throw Unsupported("hwloc cannot read this machine's topology");
+    if (hwloc_topology_load(loaded) != 0) throw Unsupported(says::host_topology_unknown({}));
     const CpuSet mask = cpu_set({});
     hwloc_get_cpubind(loaded, mask.get(), HWLOC_CPUBIND_PROCESS);
     hwloc_topology_restrict(loaded, mask.get(), HWLOC_RESTRICT_FLAG_REMOVE_CPULESS);
@@ -65,7 +66,7 @@ Host read_host() {
       found.model = model;
     }
   }
-  if (found.cores.empty()) throw Unsupported("hwloc finds no core on this machine");
+  if (found.cores.empty()) throw Unsupported(says::host_topology_unknown({}));
   return found;
 }
 
@@ -120,13 +121,12 @@ Bytes available_memory() {
 
 Pin::Pin(const std::vector<int>& cores) {
   std::vector<int> cpus;
-  cpus.reserve(cores.size());
   for (const int core : cores) cpus.push_back(host().cores.at(core).cpu);
   const CpuSet previous = cpu_set({});
   hwloc_get_cpubind(host_topology(), previous.get(), HWLOC_CPUBIND_THREAD);
   for (int cpu = -1; (cpu = hwloc_bitmap_next(previous.get(), cpu)) >= 0;) previous_cpus_.push_back(cpu);
   if (hwloc_set_cpubind(host_topology(), cpu_set(cpus).get(), HWLOC_CPUBIND_THREAD) != 0) {
-    throw Unsupported(std::string("cannot pin a thread to a core: ") + std::strerror(errno));
+    throw Unsupported(says::thread_not_pinned({}, std::strerror(errno)));
   }
 }
 

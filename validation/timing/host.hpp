@@ -1,7 +1,6 @@
 // The machine that we run on, as far as the affinity mask lets us use it.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>

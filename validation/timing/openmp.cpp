@@ -9,7 +9,6 @@ namespace cyclecast {
 
 void prepare_openmp(const std::vector<int>& cores) {
   std::vector<std::string> places;
-  places.reserve(cores.size());
   for (const int core : cores) places.push_back("{" + std::to_string(host().cores.at(core).cpu) + "}");
   setenv("OMP_NUM_THREADS", std::to_string(cores.size()).c_str(), 1);
   setenv("OMP_PLACES", joined(places, ",").c_str(), 1);

@@ -50,7 +50,6 @@ double drift_of(const std::vector<double>& series) {
   constexpr std::size_t parts = 4;
   if (series.size() < parts) return 0;
   std::vector<double> medians;
-  medians.reserve(parts);
   for (std::size_t part = 0; part < parts; ++part) {
     medians.push_back(quantile(
         {series.begin() + part * series.size() / parts, series.begin() + (part + 1) * series.size() / parts},
@@ -92,11 +91,12 @@ Cycles free_issue_of(const std::vector<std::vector<TimedSample>>& samples) {
   for (const auto& series : samples) {
     for (const TimedSample& sample : series) all.push_back(sample.best_issue.value);
   }
-  return {all.empty() ? 0 : quantile(all, 0.002)};
+  constexpr double nearly_fastest = 0.002;  // The very fastest may be a misreading of the clock.
+  return {all.empty() ? 0 : quantile(all, nearly_fastest)};
 }
 
 ProbeTiming timing_of(const std::vector<TimedSample>& samples, Cycles free_issue) {
-  constexpr double tolerance = 1.1;
+  constexpr double tolerance = 1.1;  // A judgement; a busy sibling thread takes up to half the issue slots.
   std::vector<double> cycles, seconds, clocks;
   for (const TimedSample& sample : samples) clocks.push_back(sample.clock.value);
   const Hertz usual_clock{quantile(clocks, 0.5)};
@@ -123,7 +123,6 @@ std::vector<ProbeTiming> sample_round_robin(const std::vector<Probe>& probes, co
                                             const Progress& progress) {
   const Seconds start = now();
   std::vector<std::uint64_t> repeats;
-  repeats.reserve(probes.size());
   for (const Probe& probe : probes) repeats.push_back(repeats_for(probe, plan.sample));
 
   std::vector<std::vector<TimedSample>> samples(probes.size());
@@ -135,7 +134,6 @@ std::vector<ProbeTiming> sample_round_robin(const std::vector<Probe>& probes, co
     if (progress) progress(done, "timing");
   }
   std::vector<ProbeTiming> timings;
-  timings.reserve(probes.size());
   const Cycles free_issue = free_issue_of(samples);
   for (const auto& series : samples) timings.push_back(timing_of(series, free_issue));
   return timings;

@@ -7,26 +7,33 @@
 
 #include "engine/support/error.hpp"
 #include "engine/support/files.hpp"
-#include "engine/support/process.hpp"
+#include "validation/diagnostics.hpp"
 
 namespace cyclecast {
 
 std::string llvm_tool(std::string_view name) { return std::filesystem::path(CYCLECAST_LLVM_TOOLS) / name; }
 
+Outcome build_library(std::string_view text, const char* ending, const std::filesystem::path& file,
+                      std::vector<std::string> flags) {
+  const auto source = std::filesystem::path(file).replace_extension(ending);
+  write_atomically(source, std::string(text) + "\n");
+  flags.insert(flags.begin(),
+               {llvm_tool("clang"), "-fPIC", "-shared", "-Wl,-z,noexecstack", source, "-o", file});
+  return run({flags});
+}
+
 SharedObject::SharedObject(const std::filesystem::path& file, SymbolScope scope) {
   void* const handle =
       dlopen(file.c_str(), RTLD_LAZY | (scope == SymbolScope::global ? RTLD_GLOBAL : RTLD_LOCAL));
-  if (handle == nullptr) throw Unsupported(std::string("cannot load the code: ") + dlerror());
+  if (handle == nullptr) throw Unsupported(says::code_does_not_load({}, dlerror()));
   handle_ = std::shared_ptr<void>(handle, dlclose);
 }
 
 SharedObject SharedObject::assemble(std::string_view text) {
   const ScratchFolder folder;
-  const auto source = folder.path() / "loops.s", library = folder.path() / "loops.so";
-  write_atomically(source, std::string(text) + "\n");
-  const Outcome outcome =
-      run({.arguments = {llvm_tool("clang"), "-shared", "-Wl,-z,noexecstack", source, "-lm", "-o", library}});
-  if (!outcome.succeeded()) throw Unsupported("the generated loops do not assemble:\n" + outcome.errors);
+  const auto library = folder.path() / "loops.so";
+  const Outcome outcome = build_library(text, "s", library, {"-lm"});
+  if (!outcome.succeeded()) throw Unsupported(says::loops_do_not_assemble({}, outcome.errors));
   return SharedObject(library);
 }
 
@@ -40,7 +47,7 @@ void* SharedObject::find(const std::string& symbol) const { return dlsym(handle_
 
 void* SharedObject::require(const std::string& symbol) const {
   void* const address = find(symbol);
-  if (address == nullptr) throw Unsupported("the loaded code does not define " + symbol);
+  if (address == nullptr) throw Unsupported(says::symbol_not_loaded({}, symbol));
   return address;
 }
 

@@ -7,10 +7,16 @@
 #include <string>
 #include <string_view>
 
+#include "engine/support/process.hpp"
+
 namespace cyclecast {
 
 // A program of the LLVM that we were built with: "clang", "llvm-objcopy".
 [[nodiscard]] std::string llvm_tool(std::string_view name);
+
+// Compiles our own C (ending "c") or assembly ("s") into the library `file`.
+[[nodiscard]] Outcome build_library(std::string_view text, const char* ending,
+                                    const std::filesystem::path& file, std::vector<std::string> flags);
 
 // Whether code that is loaded later may use its symbols.
 enum class SymbolScope { local, global };
