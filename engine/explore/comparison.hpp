@@ -21,25 +21,26 @@ struct ComparedRun {
   std::optional<double> updates_per_second;
   // On a team of the same kind: over the first variant on the first machine, and on this machine.
   std::optional<double> speed_up, speed_up_here;
-  std::string bottleneck, bound;  // Those behind the largest share of the time.
+  // Those behind the largest share of the time; empty if there is none.
+  std::string bottleneck;
+  std::optional<BoundBy> bound;
 };
 
 struct ComparedCase {
   std::string variant, machine;
-  std::string failure;  // Why it has no times.
+  Phrase failure;  // Why it has no times, or empty.
   ComparedRun one_core, team;
   std::optional<double> scaling;  // The team's speed-up over one core.
-  // For assembly without sizes, `seconds` are those of one iteration of each loop.
+  // For stream loops without a size, `seconds` are those of one iteration of each loop.
   bool per_iteration = false;
-  std::vector<std::string> size_names;  // Those that -p may give it.
-  std::optional<Exhibit> exhibit;       // On one core.
+  std::optional<Exhibit> exhibit;  // On one core.
 };
 
 struct Comparison {
   std::size_t variants = 0, machines = 0;
-  std::vector<ComparedCase> cases;   // By machine, then by variant.
-  std::vector<std::string> verdict;  // Sentences.
-  std::vector<std::string> assumptions;
+  std::vector<ComparedCase> cases;  // By machine, then by variant.
+  std::vector<Phrase> verdict;      // Sentences.
+  std::vector<Phrase> assumptions;
 
   [[nodiscard]] bool complete() const;
 };

@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "engine/explore/rates.hpp"
+#include "engine/frontend/build.hpp"
 
 namespace cyclecast {
-
-class Study;
 
 // Of a figure that was timed.
 struct Measured {
@@ -29,22 +28,15 @@ struct SourceListing {
 };
 
 struct Exhibit {
-  Prediction prediction;
+  Explanation explanation;
   Ceilings ceilings;               // For the team, and the element type of the longest loop.
-  std::vector<bool> overlaps;      // By level: whether its ECM term overlaps. L1's is T_nOL.
   std::vector<KernelRates> rates;  // By kernel.
   std::vector<SourceListing> listings;
   // By kernel, or empty; left to whoever runs the kernels.
   std::vector<std::optional<Measured>> measured_flops;
 };
 
-// "jacobi, line 4"
-[[nodiscard]] std::string loop_label(const LoopPrediction& loop);
-// Each once, with the loops that it is about unless those are all.
-[[nodiscard]] std::vector<std::string> all_assumptions(const Prediction& prediction);
-
-// The prediction must be the study's, in full detail.
-[[nodiscard]] Exhibit exhibit_of(Prediction prediction, const Study& study, const Machine& machine,
-                                 const Team& team);
+// The explanation must be of the build's program, on this team.
+[[nodiscard]] Exhibit exhibit_of(Explanation explanation, const Build& build, const Team& team);
 
 }  // namespace cyclecast

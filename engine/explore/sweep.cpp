@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/machine/catalogue.hpp"
+#include "engine/predict/findings.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/parallel.hpp"
 #include "engine/support/text.hpp"
@@ -31,11 +32,10 @@ std::size_t checked_size(const std::vector<SweepAxis>& axes) {
     }
   }
   if (points > most_sweep_points) {
-    throw InputError(
-        fmt::format("the ranges combine to {:.0f} points, past the limit of {}; lower a COUNT, or move sizes "
-                    "together with "
-                    "-p a,b=FROM:TO:COUNT",
-                    points, most_sweep_points));
+    throw InputError(Phrase::of(
+        "the ranges combine to {0:.0f} points, past the limit of {1}; lower a COUNT, or move sizes "
+        "together with <param a,b=FROM:TO:COUNT>",
+        points, most_sweep_points));
   }
   return static_cast<std::size_t>(points);
 }
@@ -45,30 +45,67 @@ bool may_change_target(const SweepAxis& axis) {
          lower_case(axis.name).find("target.") != std::string::npos;
 }
 
-Prediction predict_at(const SweepSpace& space, const std::vector<double>& values, Detail detail) {
+// What `predict` makes of a point, whose values an error then names.
+auto at_point(const SweepSpace& space, const std::vector<double>& values, auto predict) {
   try {
-    const SweepCase point = space.at(values);
-    return point.study->predict(*point.machine, point.conditions, detail);
+    return predict(space.at(values));
   } catch (const InputError& error) {
-    throw InputError(fmt::format("at {}: {}", space.text(values), error.what()));
+    throw error.at("at " + space.text(values));
   }
 }
 
-SweepPoint point_of(std::vector<double> values, Prediction prediction) {
-  SweepPoint point{std::move(values), prediction.seconds};
+Exhibit exhibit_at(const SweepCase& point) {
+  return exhibit_of(explain(*point.planner, *point.machine, point.conditions), *point.build,
+                    point.conditions.team);
+}
+
+Prediction prediction_at(const SweepCase& point) {
+  return evaluate(point.planner->plan(*point.machine, point.conditions), *point.machine, point.conditions);
+}
+
+SweptLoop swept_loop(const LoopPrediction& loop) {
+  if (!loop.modelled()) return {loop.result.unknown()};
+  const Timing& timing = loop.result->timing;
+  SweptLoop swept{{}, timing.cycles, timing.seconds, loop.result->flop_rate(), timing.bottleneck.name};
+  swept.traffic.reserve(loop.result->links.size());
+  for (const LinkUse& link : loop.result->links) swept.traffic.push_back(link.in + link.out);
+  return swept;
+}
+
+SweepPoint point_of(const std::vector<double>& values, const Prediction& prediction) {
+  SweepPoint point{values, prediction.total.seconds};
+  point.loops.reserve(prediction.loops.size());
+  std::ranges::transform(prediction.loops, std::back_inserter(point.loops), swept_loop);
   point.kernels.reserve(prediction.kernels.size());
   for (const KernelPrediction& kernel : prediction.kernels) {
-    point.kernels.push_back(
-        {kernel.complete, kernel.cycles, kernel.seconds, rates_of(prediction, kernel), kernel.bound});
-  }
-  point.loops.reserve(prediction.loops.size());
-  for (LoopPrediction& loop : prediction.loops) {
-    SweptLoop& swept = point.loops.emplace_back(SweptLoop{
-        std::move(loop.unsupported), loop.cycles, loop.seconds, loop.flop_rate, std::move(loop.bottleneck)});
-    swept.traffic.reserve(loop.links.size());
-    for (const LinkUse& link : loop.links) swept.traffic.push_back(link.in + link.out);
+    const Timing timing = kernel.timing.value_or(Timing{});
+    point.kernels.push_back({kernel.timing.has_value(), timing.cycles, timing.seconds,
+                             rates_of(prediction, kernel), timing.bound});
   }
   return point;
+}
+
+// What holds at both ends; the rest, such as a warning of a break nearby, belongs to one point.
+std::vector<Phrase> lasting_assumptions(const Prediction& first, const Prediction& last) {
+  std::vector<Phrase> assumptions = sentences_of(first, Role::assumption);
+  const std::vector<Phrase> at_the_end = sentences_of(last, Role::assumption);
+  std::erase_if(assumptions, [&](const Phrase& one) { return std::ranges::count(at_the_end, one) == 0; });
+  return assumptions;
+}
+
+// Each loop's first, and those that are no loop's.
+std::vector<Phrase> sweep_failures(const Prediction& first, const std::vector<SweepPoint>& points) {
+  std::vector<Phrase> failures;
+  for (std::size_t i = 0; i < first.loops.size(); ++i) {
+    const auto point =
+        std::ranges::find_if(points, [&](const SweepPoint& one) { return one.loops[i].unknown.has_value(); });
+    if (point != points.end())
+      add_once(failures, loop_label(first.loops[i].site) + ": " + point->loops[i].unknown->sentence());
+  }
+  for (const Diagnostic& diagnostic : first.diagnostics) {
+    if (diagnostic.kind->role == Role::unknown) add_once(failures, diagnostic.sentence());
+  }
+  return failures;
 }
 
 }  // namespace
@@ -85,12 +122,13 @@ SweepSpace::SweepSpace(const Request& request, Machine machine, Conditions condi
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     if (axes_[i].kind == SweepAxis::Kind::size) values[i] = no_size;
   }
-  const Conditions unusual = scenario_at(values);
+  const Conditions unusual = conditions_at(values);
   const std::size_t points = std::ranges::any_of(axes_, may_change_target) ? size_ : 1;
   for (std::size_t point = 0; point < points; ++point) {
     const Target target = machine_at(values_of(point))->target;
-    if (std::ranges::count(studies_, target, &std::pair<Target, Study>::first) > 0) continue;
-    studies_.emplace_back(target, Study::for_scenario(request, target, unusual));
+    if (std::ranges::count(builds_, target, &Build::target) > 0) continue;
+    builds_.push_back(build_program(request, target, unusual.sizes));
+    planners_.emplace_back(builds_.back().program, target);
   }
 }
 
@@ -113,7 +151,7 @@ std::shared_ptr<const Machine> SweepSpace::machine_at(const std::vector<double>&
   return overrides.empty() ? machine_ : std::make_shared<const Machine>(overridden(*machine_, overrides));
 }
 
-Conditions SweepSpace::scenario_at(const std::vector<double>& values) const {
+Conditions SweepSpace::conditions_at(const std::vector<double>& values) const {
   Conditions conditions = conditions_;
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     if (axes_[i].kind == SweepAxis::Kind::cores) conditions.team.cores = static_cast<int>(values[i]);
@@ -125,8 +163,8 @@ Conditions SweepSpace::scenario_at(const std::vector<double>& values) const {
 
 SweepCase SweepSpace::at(const std::vector<double>& values) const {
   auto machine = machine_at(values);
-  const auto study = std::ranges::find(studies_, machine->target, &std::pair<Target, Study>::first);
-  return {&study->second, std::move(machine), scenario_at(values)};
+  const auto build = std::ranges::find(builds_, machine->target, &Build::target) - builds_.begin();
+  return {&builds_[build], &planners_[build], std::move(machine), conditions_at(values)};
 }
 
 std::string SweepSpace::text(const std::vector<double>& values) const {
@@ -144,33 +182,26 @@ bool Sweep::has_measurements() const {
 }
 
 Sweep run_sweep(const SweepSpace& space) {
-  const SweepCase start = space.at(space.values_of(0));
-  Sweep sweep{space.axes(), exhibit_of(predict_at(space, space.values_of(0), Detail::full), *start.study,
-                                       *start.machine, start.conditions.team)};
-  const Prediction& first = sweep.first.prediction;
-  if (const std::size_t rows = space.size() * first.loops.size(); rows > most_sweep_rows) {
+  Exhibit start = at_point(space, space.values_of(0), exhibit_at);
+  const Prediction& first = start.explanation.prediction;
+  if (space.size() * first.loops.size() > most_sweep_rows) {
     throw InputError(
-        fmt::format("{} points of {} loops are past the limit of {} rows; lower a COUNT or use -f",
-                    space.size(), first.loops.size(), most_sweep_rows));
+        Phrase::of("{0} points of {1} loops are past the limit of {2} rows; lower a COUNT or use <function>",
+                   space.size(), first.loops.size(), most_sweep_rows));
   }
-  // What holds at both ends; the rest, such as a warning of a break nearby, belongs to one point.
-  const auto at_the_end = all_assumptions(predict_at(space, space.values_of(space.size() - 1), Detail::full));
-  std::ranges::copy_if(all_assumptions(first), std::back_inserter(sweep.assumptions),
-                       [&](const std::string& text) { return std::ranges::count(at_the_end, text) > 0; });
-
-  sweep.points.resize(space.size());
+  const Exhibit end = at_point(space, space.values_of(space.size() - 1), exhibit_at);
+  std::vector<SweepPoint> points(space.size());
   for_each_in_parallel(space.size(), [&](std::size_t index) {
-    std::vector<double> values = space.values_of(index);
-    Prediction prediction = predict_at(space, values, Detail::times);
-    sweep.points[index] = point_of(std::move(values), std::move(prediction));
+    const std::vector<double> values = space.values_of(index);
+    points[index] = point_of(values, at_point(space, values, prediction_at));
   });
-  for (std::size_t i = 0; i < first.loops.size(); ++i) {
-    const auto fails = [&](const SweepPoint& point) { return !point.loops[i].unsupported.empty(); };
-    const auto point = std::ranges::find_if(sweep.points, fails);
-    if (point == sweep.points.end()) continue;
-    add_once(sweep.failures, loop_label(first.loops[i]) + ": " + point->loops[i].unsupported);
-  }
-  return sweep;
+  std::vector<Phrase> failures = sweep_failures(first, points);
+  std::vector<Phrase> assumptions = lasting_assumptions(first, end.explanation.prediction);
+  return {.axes = space.axes(),
+          .first = std::move(start),
+          .points = std::move(points),
+          .failures = std::move(failures),
+          .assumptions = std::move(assumptions)};
 }
 
 }  // namespace cyclecast

@@ -6,18 +6,18 @@
 #include <string>
 #include <vector>
 
-#include "engine/explore/sweep_axis.hpp"
 #include "engine/explore/exhibit.hpp"
-#include "engine/predict/study.hpp"
+#include "engine/explore/sweep_axis.hpp"
 
 namespace cyclecast {
 
 // Rows, one per point and loop, that a sweep may hold.
 constexpr std::size_t most_sweep_rows = 1'000'000;
 
-// What is predicted at one point.
+// What is predicted at one point. Refers to its space.
 struct SweepCase {
-  const Study* study = nullptr;
+  const Build* build = nullptr;
+  const Planner* planner = nullptr;
   std::shared_ptr<const Machine> machine;
   Conditions conditions;
 };
@@ -37,17 +37,18 @@ class SweepSpace {
 
  private:
   [[nodiscard]] std::shared_ptr<const Machine> machine_at(const std::vector<double>& values) const;
-  [[nodiscard]] Conditions scenario_at(const std::vector<double>& values) const;
+  [[nodiscard]] Conditions conditions_at(const std::vector<double>& values) const;
 
   std::shared_ptr<const Machine> machine_;
   Conditions conditions_;
   std::vector<SweepAxis> axes_;
   std::size_t size_ = 1;
-  std::vector<std::pair<Target, Study>> studies_;
+  std::vector<Build> builds_;      // One for each target.
+  std::vector<Planner> planners_;  // By build.
 };
 
 struct SweptLoop {
-  std::string unsupported;
+  std::optional<Diagnostic> unknown;  // If there is one, the figures are zero.
   CyclesPerCl cycles;
   Seconds seconds;
   FlopsPerSecond flop_rate;
@@ -60,7 +61,7 @@ struct SweptKernel {
   CyclesPerCl cycles;
   Seconds seconds;
   KernelRates rates;
-  std::string bound;
+  BoundBy bound = BoundBy::core;
   // A sweep leaves these to whoever runs the kernel.
   std::optional<Measured> measured_cycles, measured_seconds, measured_flops;
 };
@@ -83,9 +84,9 @@ struct Sweep {
   std::vector<SweepAxis> axes;
   Exhibit first;  // At the first point: it names the input, the machine, the loops and the kernels.
   std::vector<SweepPoint> points;
-  std::vector<CacheBreak> breaks;     // By growing value; filled from find_breaks().
-  std::vector<std::string> failures;  // Why figures are missing.
-  std::vector<std::string> assumptions, warnings;
+  std::vector<CacheBreak> breaks;  // By growing value; filled from find_breaks().
+  std::vector<Phrase> failures;    // Why figures are missing.
+  std::vector<Phrase> assumptions, warnings;
 
   [[nodiscard]] bool has_measurements() const;
 };

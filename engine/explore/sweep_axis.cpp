@@ -16,7 +16,8 @@
 namespace cyclecast {
 namespace {
 
-constexpr double largest_whole = 0x1p53;
+constexpr double largest_whole = 0x1p53;  // Up to here, a double holds every whole number.
+constexpr double largest_end = 1e24;      // Beyond any size or figure of a machine, so a slip of the pen.
 
 struct RangeText {
   std::string from, to;
@@ -59,7 +60,7 @@ SweepAxis with_values(SweepAxis axis, double from, double to, const RangeText& r
   axis.logarithmic = range.logarithmic;
   const double low = std::min(from, to), high = std::max(from, to);
   if (axis.logarithmic && low <= 0) throw InputError("logarithmic steps cannot reach zero; start above it");
-  if (std::max(std::abs(low), std::abs(high)) > 1e24)
+  if (std::max(std::abs(low), std::abs(high)) > largest_end)
     throw InputError("an end is out of range; check its exponent");
   if (!range.count && !axis.whole) throw InputError("the number of points is missing; write FROM:TO:COUNT");
   const double available = axis.whole || low == high ? high - low + 1 : HUGE_VAL;
@@ -134,7 +135,7 @@ SweepAxis size_axis(std::string name, std::string_view range, bool logarithmic) 
 SweepAxis cores_axis(std::string_view range, bool logarithmic) {
   SweepAxis axis = size_axis("cores", range, logarithmic);
   axis.kind = SweepAxis::Kind::cores;
-  constexpr double most_cores = 1e6;
+  constexpr double most_cores = 1e6;  // Keeps the count within an int; the machine has its own limit.
   const auto [fewest, most] = std::ranges::minmax(axis.values);
   if (!axis.whole || fewest < 1 || most > most_cores) throw InputError("give whole numbers of cores, from 1");
   return axis;

@@ -2,8 +2,6 @@
 #include <cmath>
 
 #include "engine/explore/sweep.hpp"
-#include "engine/predict/data_notes.hpp"
-#include "engine/predict/plan_traffic.hpp"
 
 namespace cyclecast {
 namespace {
@@ -30,11 +28,12 @@ class BreakSearch {
   [[nodiscard]] LostReuse probe(double value) const {
     SweepCase point = space_.at({value});
     point.conditions.cache_model = CacheModel::analytic;
-    const Plan plan = point.study->plan(*point.machine, point.conditions);
+    const Plan plan = point.planner->plan(*point.machine, point.conditions);
     const auto conditions = PlanTraffic(plan, *point.machine, point.conditions).layer_conditions();
     const std::vector<Bytes> room = room_per_core(*point.machine, point.conditions.team);
     Iterations iterations;
-    for (const PlannedLoop& loop : plan.loops) iterations += loop.work.iterations;
+    for (const PlannedLoop& loop : plan.loops)
+      iterations += loop.runs() ? loop.core->work.iterations : Iterations{};
     LostReuse result{value, std::vector<BytesPerIteration>(2 * room.size())};
     if (iterations.value <= 0) return result;
     for (const auto& of_loop : conditions) {
@@ -50,7 +49,7 @@ class BreakSearch {
 
   // A footprint is whole lines, so it may cross a cache's size back and forth.
   void add(CacheBreak found) {
-    constexpr double same_break = 1.05;
+    constexpr double same_break = 1.05;  // A judgement: closer marks would cover each other in a plot.
     const bool known = std::ranges::any_of(breaks_, [&](const CacheBreak& other) {
       return other.cache == found.cache && other.whole_data == found.whole_data &&
              found.value < same_break * other.value;
@@ -60,8 +59,9 @@ class BreakSearch {
 
   // A loss that drifts with the size vanishes as the interval shrinks; a break stays.
   void search(const LostReuse& low, const LostReuse& high, int depth) {
+    // Judgements: the least change in traffic that a plot shows, and one digit more than a report prints.
     constexpr double telling_share = 0.05, resolution = 1e-4;
-    constexpr int deepest = 64;
+    constexpr int deepest = 64;  // More halvings than a double has bits.
     std::vector<std::size_t> changed;
     for (std::size_t i = 0; i < low.lost.size(); ++i) {
       const BytesPerIteration change{std::abs((high.lost[i] - low.lost[i]).value)};

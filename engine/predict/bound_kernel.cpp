@@ -1,15 +1,13 @@
 #include "engine/predict/bound_kernel.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "engine/cache/count.hpp"
+#include "engine/predict/diagnostics.hpp"
 #include "engine/predict/extents.hpp"
-#include "engine/program/choices.hpp"
 #include "engine/support/error.hpp"
-#include "engine/support/text.hpp"
 
 namespace cyclecast {
 namespace {
@@ -19,7 +17,7 @@ constexpr double even_odds = 0.5;
 // For conditions that cannot be summed, such as (i + j) % 3 == 0: a lattice of points that hits every
 // residue.
 double sampled_share(std::span<const Expression> nest, const Expression& condition) {
-  constexpr int points = 4096;
+  constexpr int points = 4096;  // A judgement: even random points would err by under 1%.
   constexpr std::array<int, max_nest_depth> primes{2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
   double all = 0, holding = 0;
   for (int point = 1; point <= points; ++point) {
@@ -55,7 +53,7 @@ BoundKernel::BoundKernel(const Kernel& source, SizeValues given_sizes, const Dat
     try {
       bind_loop(index);
     } catch (const Unsupported& reason) {
-      loops[index].unsupported = reason.what();
+      loops[index].unknown = reason.unknown;
     }
   }
   choose_hosts();
@@ -117,15 +115,11 @@ Expression BoundKernel::bind_trips(int index) {
   const bool named = std::ranges::any_of(
       data.trips, [&](const auto& choice) { return names_position(choice.first, source.position); });
   if (may_run_out && !named) {
-    loop.assumptions.push_back(fmt::format(
-        "the loop on line {0} runs to its bound, though data may end it sooner (--trips {0}=N)", line));
+    loop.diagnostics.push_back(says::runs_to_bound(source.position, line));
     return source.trips->bound(sizes);
   }
-  if (!mean) {
-    throw Unsupported(fmt::format(
-        "data decides how often the loop on line {0} repeats; give the mean with --trips {0}=N", line));
-  }
-  loop.assumptions.push_back(fmt::format("the loop on line {} makes {} trips on average", line, *mean));
+  if (!mean) throw Unsupported(says::data_dependent_trips(source.position, line));
+  loop.diagnostics.push_back(says::mean_trips(source.position, line, *mean));
   sizes[mean_trips_name(index)] = std::llround(*mean * mean_trips_scale);
   if (*mean > 0) loop.share *= *mean / std::ceil(*mean);
   return static_cast<std::int64_t>(std::ceil(*mean));
@@ -136,7 +130,7 @@ void BoundKernel::bind_loop(int index) {
   BoundLoop& loop = loops[index];
   double outer_share = 1;
   if (source.parent >= 0) {
-    if (!loops[source.parent].unsupported.empty()) throw Unsupported(loops[source.parent].unsupported);
+    if (const auto& unknown = loops[source.parent].unknown) throw Unsupported(*unknown);
     loop.nest = loops[source.parent].nest;
     for (const int outer : outwards_from(source.parent)) outer_share *= loops[outer].share;
   }
@@ -146,7 +140,7 @@ void BoundKernel::bind_loop(int index) {
     loop.nest.emplace_back(0);
     return;
   }
-  if (!source.unsupported.empty()) throw Unsupported(source.unsupported);
+  if (source.unknown) throw Unsupported(*source.unknown);
 
   Expression trips = bind_trips(index);
   const Guard& guard = kernel.guards[source.guard];
@@ -170,9 +164,9 @@ void BoundKernel::note_branches(int index) {
     }
   }
   for (const int branch : branches) {
-    add_once(loops[index].assumptions,
-             fmt::format("the condition on line {0} holds with probability {1} (--branch {0}=P)",
-                         kernel.branches[branch].position.line, probability_of(branch)));
+    const Position& place = kernel.branches[branch].position;
+    add_once(loops[index].diagnostics,
+             says::condition_probability(place, place.line, probability_of(branch)));
   }
 }
 
@@ -181,10 +175,22 @@ void BoundKernel::choose_hosts() {
     const auto& inner = kernel.loops[index].inner_loops;
     const auto activity = [&](int loop) {
       const BoundLoop& host = loops[loops[loop].host];
-      return std::tuple(host.unsupported.empty(), host.iterations, host.entries);
+      return std::tuple(!host.unknown, host.iterations, host.entries);
     };
     loops[index].host = inner.empty() ? index : loops[std::ranges::max(inner, {}, activity)].host;
   }
+}
+
+ByteRange BoundKernel::extent_of(int array, bool with_indexed) const {
+  ByteRange range;
+  for (std::size_t index = 0; index < loops.size(); ++index) {
+    if (!loops[index].runs()) continue;
+    for (const auto& access : kernel.loops[index].accesses) {
+      if (access.array == array && (with_indexed || !access.index))
+        include(range, range_of(access.address.bound(sizes), access.type.bytes, loops[index].nest));
+    }
+  }
+  return range;
 }
 
 void BoundKernel::imply_extents() {
@@ -194,14 +200,7 @@ void BoundKernel::imply_extents() {
   }
   // Rows come before the arrays of rows that hold them, so each extent is seen with the outer ones at zero.
   for (const Size* size : open) {
-    ByteRange range;
-    for (std::size_t index = 0; index < loops.size(); ++index) {
-      if (!loops[index].unsupported.empty() || loops[index].iterations == 0) continue;
-      for (const auto& access : kernel.loops[index].accesses) {
-        if (access.array == size->implied->array)
-          include(range, range_of(access.address.bound(sizes), access.type.bytes, loops[index].nest));
-      }
-    }
+    const ByteRange range = extent_of(size->implied->array, true);
     const std::int64_t unit = std::max<std::int64_t>(1, size->implied->unit.bound(sizes).value());
     sizes[size->name] =
         std::max<std::int64_t>(1, (range.end - std::min<std::int64_t>(0, range.first) + unit - 1) / unit);

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "engine/predict/conditions.hpp"
-#include "engine/program/kernel.hpp"
+#include "engine/predict/plan.hpp"
 
 namespace cyclecast {
 
@@ -17,9 +16,10 @@ struct BoundLoop {
   double share = 1;
   double entries = 0, iterations = 0;  // In one call.
   int host = 0;  // The innermost loop that accounts for this one's own work: the busiest inside it.
-  std::string unsupported;
-  std::vector<std::string> assumptions;
+  std::optional<Diagnostic> unknown;
+  Diagnostics diagnostics;
 
+  [[nodiscard]] bool runs() const { return !unknown && iterations != 0; }
   [[nodiscard]] double mean_trips() const { return entries > 0 ? iterations / entries : 0; }
 };
 
@@ -36,6 +36,9 @@ class BoundKernel {
   [[nodiscard]] std::vector<int> branches_in(int loop) const;
   // The loop and those round it, from the inside out.
   [[nodiscard]] std::vector<int> outwards_from(int loop) const;
+
+  // The bytes of an array that its accesses touch, without what indices add.
+  [[nodiscard]] ByteRange extent_of(int array, bool with_indexed) const;
 
   const Kernel& kernel;
   const DataOptions& data;

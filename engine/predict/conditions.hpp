@@ -17,4 +17,9 @@ struct Conditions {
   bool lenient = false;  // Sizes and choices that the program lacks are no error.
 };
 
+[[nodiscard]] inline Conditions unsimulated(Conditions conditions) {
+  conditions.cache_model = CacheModel::analytic;
+  return conditions;
+}
+
 }  // namespace cyclecast

@@ -1,11 +1,11 @@
-// A prediction with all that a full report shows beside it: the same loops with their data in each level, on every
-// team, and at other sizes. Costs hundreds of evaluations.
+// A prediction with all that a full report shows beside it: the same loops with their data in each level, on
+// every team, and at other sizes. Costs hundreds of evaluations.
 #pragma once
 
-#include "engine/model/offload.hpp"
 #include "engine/model/roofline.hpp"
-#include "engine/predict/planner.hpp"
-#include "engine/predict/prediction.hpp"
+#include "engine/predict/device.hpp"
+#include "engine/predict/reuses.hpp"
+#include "engine/predict/sensitivity.hpp"
 
 namespace cyclecast {
 
@@ -26,30 +26,6 @@ struct Scaling {
   std::optional<int> saturation;     // The first core count at which a shared link is saturated.
 };
 
-struct SizeLimit {
-  std::string size;
-  std::int64_t largest = 0;  // With the other sizes as they are.
-};
-
-struct CacheFit {
-  std::string cache;
-  bool holds = false;
-  std::vector<SizeLimit> limits;
-};
-
-struct DataReuse {
-  int depth = 0;  // Of the loop that carries it; -1: between nests or calls.
-  int line = 0;   // Of that loop; 0 if it has none.
-  Bytes needed;
-  BytesPerIteration saved;
-  std::vector<CacheFit> caches;
-};
-
-// In plus out, if the indices run in order and if they are random.
-struct TrafficRange {
-  BytesPerIteration best, worst;
-};
-
 // All empty for a loop that is unknown.
 struct LoopDetails {
   std::vector<LevelTime> levels;
@@ -64,17 +40,6 @@ struct KernelDetails {
   Scaling scaling;
 };
 
-struct OffloadPrediction {
-  std::string device;
-  DeviceTime time;
-  double launches = 0;
-  int host_cores = 1;                     // The host's fastest team ...
-  Seconds host;                           // ... and its time.
-  double speed_up = 0;                    // Of the device, with resident arrays, over that team.
-  std::string size;                       // The size that was varied; empty if none could be.
-  std::optional<std::int64_t> pays_from;  // Its value from which the device wins.
-};
-
 struct Explanation {
   Prediction prediction;  // With further diagnostics: on the machine, the conditions and breaks nearby.
   Machine machine;
@@ -84,7 +49,10 @@ struct Explanation {
   std::optional<OffloadPrediction> offload;
 };
 
-// Throws InputError.
-[[nodiscard]] Explanation explain(const Planner& planner, const Machine& machine, const Conditions& conditions);
+// Both throw InputError.
+[[nodiscard]] Explanation explain(const Planner& planner, const Machine& machine,
+                                  const Conditions& conditions);
+// Without what needs plans at other sizes: the limits of reuses, and the size from which offloading pays.
+[[nodiscard]] Explanation explain(const Plan& plan, const Machine& machine, const Conditions& conditions);
 
 }  // namespace cyclecast

@@ -62,10 +62,10 @@ void include(ByteRange& range, const ByteRange& more) {
               : ByteRange{std::min(range.first, more.first), std::max(range.end, more.end)};
 }
 
-std::vector<ByteRange> touched_ranges(const Nests& program) {
-  std::vector<ByteRange> ranges(program.arrays);
+std::vector<ByteRange> touched_ranges(const Nests& nests) {
+  std::vector<ByteRange> ranges(nests.arrays);
   std::vector<Expression> trips;
-  add_ranges(program.body, trips, ranges);
+  add_ranges(nests.body, trips, ranges);
   return ranges;
 }
 

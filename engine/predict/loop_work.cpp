@@ -1,21 +1,24 @@
 #include "engine/predict/loop_work.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
+#include "engine/predict/diagnostics.hpp"
 #include "engine/predict/lowering.hpp"
 #include "engine/predict/version_choice.hpp"
-#include "engine/program/choices.hpp"
-#include "engine/support/text.hpp"
 
 namespace cyclecast {
 namespace {
 
 // Branch predictors keep about this many taken branches of history, and so miss the end of a longer loop.
 constexpr double longest_predicted_loop = 128;
+// A judgement: a recurrence that takes this share of a trip sets its pace.
+constexpr double pacing_share = 0.9;
+// Shares of blocks are rounded to these steps, so that nearby sizes share a schedule.
+constexpr double settled_share_steps = 256, data_share_steps = 1e4;
+
+double in_steps(double share, double steps) { return std::round(share * steps) / steps; }
 
 bool moves(const SourceAccess& access, const SourceLoop& loop) {
   return (access.address.counters() >> loop.depth & 1U) != 0 || access.index;
@@ -89,23 +92,17 @@ std::vector<Access> emitted_accesses(const BoundKernel& bound, int loop, int dep
 
 class Coster {
  public:
-  Coster(PlannedLoop& planned, const BoundKernel& bound, const CostSources& sources)
-      : planned_(planned),
-        bound_(bound),
-        match_(sources.matches[planned.source_loop]),
+  Coster(const BoundKernel& bound, int loop, const CostSources& sources)
+      : bound_(bound),
+        match_(sources.matches[loop]),
         sources_(sources),
-        index_(planned.source_loop),
+        index_(loop),
         source_(bound.kernel.loops[index_]),
         loop_(bound.loops[index_]) {}
 
-  void run() {
-    if (loop_.entries == 0) return finish(0);
-    const VersionChoice choice = choose_versions(bound_, index_, match_);
-    for (const auto& runs : choice.parts) add_part(runs, choice.entries);
-    for (const auto& call : match_.library_calls) add_library_call(call);
-    if (!choice.parts.empty()) add_loops_around(*choice.parts.front().front().version, choice.entries);
-    add_notes(choice);
-    finish(choice.parts.empty() ? loop_.entries : choice.entries);
+  LoopCost run() && {
+    finish(loop_.entries == 0 ? 0 : add_versions());
+    return {std::move(core_), std::move(diagnostics_)};
   }
 
  private:
@@ -129,6 +126,17 @@ class Coster {
       occupancy += time.occupancy.times(trips);
     }
   };
+
+  // Returns the entries into their machine loops.
+  double add_versions() {
+    const VersionChoice choice = choose_versions(bound_, index_, match_);
+    for (const auto& runs : choice.parts) add_part(runs, choice.entries);
+    for (const auto& call : match_.library_calls) add_library_call(call);
+    if (choice.parts.empty()) return loop_.entries;
+    add_loops_around(*choice.parts.front().front().version, choice.entries);
+    add_notes(choice);
+    return choice.entries;
+  }
 
   [[nodiscard]] std::optional<double> misprediction_rate(int loop) const {
     const auto& given = bound_.data.mispredict;
@@ -161,9 +169,8 @@ class Coster {
       }
       options.block_shares.resize(blocks.size());
       options.predictable.resize(blocks.size());
-      // Rounded, so that nearby sizes share a schedule.
-      options.block_shares[block] =
-          settled ? std::round(share * 256) / 256 : 1 - std::pow(1 - std::round(share * 1e4) / 1e4, lanes);
+      options.block_shares[block] = settled ? in_steps(share, settled_share_steps)
+                                            : 1 - std::pow(1 - in_steps(share, data_share_steps), lanes);
       for (std::size_t before = 0; settled && before < block; ++before) {
         if (std::ranges::count(blocks[before].successors, block) > 0) options.predictable[before] = true;
       }
@@ -175,7 +182,7 @@ class Coster {
     all_.add(*schedule.time, trips);
     loads_.add(schedule.loads, trips);
     stores_.add(schedule.stores, trips);
-    for (const auto& assumption : schedule.time->assumptions) add_once(planned_.assumptions, assumption);
+    add_once(diagnostics_, schedule.time->diagnostics);
   }
 
   // Rows that each store their own result do not wait for each other's recurrence.
@@ -189,7 +196,7 @@ class Coster {
   // So the window overlaps the end of one row with the start of the next.
   [[nodiscard]] Cycles hidden_recurrence(const Version& version, const CoreTime& time, double trips,
                                          double entries) const {
-    if (time.recurrence < time.total * 0.9 || !rows_are_independent(version)) return {};
+    if (time.recurrence < time.total * pacing_share || !rows_are_independent(version)) return {};
     const double rows_in_flight =
         stretches_in_flight(time.occupancy.times(trips / entries), sources_.timetable.model());
     CyclesPerTrip floor = std::max(time.issue + time.calls, time.recurrence / rows_in_flight);
@@ -246,8 +253,8 @@ class Coster {
         all_.overlapping += missed;
         all_.total += missed;
       }
-      if (planned_.steady) continue;
-      planned_.steady = {sources_.code, version.loop, {static_cast<double>(per_trip)}, schedule.time};
+      if (core_.steady) continue;
+      core_.steady = {sources_.code, version.loop, {static_cast<double>(per_trip)}, schedule.time};
       widest_access_ = schedule.widest_access;
       level_ = version.level < 0 ? index_ : version.level;
     }
@@ -261,14 +268,10 @@ class Coster {
     const double per_trip = schedule.stores.bytes / call.bytes;
     tally(schedule, loop_.iterations / per_trip);
     steady_.add(*schedule.time, loop_.iterations / per_trip);
-    if (!planned_.steady) planned_.steady = {code, loop, {per_trip}, schedule.time};
-    add_once(planned_.notes, source_.library_call.empty()
-                                 ? fmt::format("the compiler made it a call to {}", call.name)
-                                 : fmt::format("it is a call to {}", call.name));
-    add_once(planned_.assumptions,
-             fmt::format("{} is a vector loop with ordinary stores; for blocks larger than the cache, "
-                         "a C library may switch to non-temporal ones",
-                         call.name));
+    if (!core_.steady) core_.steady = {code, loop, {per_trip}, schedule.time};
+    const auto& origin = source_.library_call.empty() ? says::made_library_call : says::is_library_call;
+    add_once(diagnostics_, origin({}, call.name));
+    add_once(diagnostics_, says::library_stores({}, call.name));
   }
 
   void add_loops_around(const Version& version, double entries) {
@@ -290,36 +293,28 @@ class Coster {
   }
 
   void add_notes(const VersionChoice& choice) {
-    if (choice.parts.empty()) return;
     const Version& version = *choice.parts.front().front().version;
     const int line = version.level < 0 ? 0 : bound_.kernel.loops[version.level].position.line;
-    auto& notes = planned_.notes;
     if (match_.reshaping == Reshaping::unrolled) {
-      notes.push_back("the compiler unrolled it fully" +
-                      (line > 0 ? fmt::format(", into the loop on line {}", line) : ""));
+      diagnostics_.push_back(line > 0 ? says::unrolled_into_loop({}, line) : says::fully_unrolled({}));
     } else if (match_.reshaping == Reshaping::interchanged) {
-      notes.push_back(
-          fmt::format("the compiler interchanged the nest: the loop on line {} runs innermost", line));
+      diagnostics_.push_back(says::nest_interchanged({}, line));
     } else if (match_.reshaping == Reshaping::jammed) {
-      notes.push_back(
-          fmt::format("the compiler jammed {} iterations of the outer loop into it", version.copies));
+      diagnostics_.push_back(says::nest_jammed({}, version.copies));
     }
-    if (const auto parts = choice.parts.size() + match_.library_calls.size(); parts > 1) {
-      notes.push_back(fmt::format("the compiler split it into {} loops", parts));
-    }
-    if (choice.overlap_found)
-      notes.emplace_back(
-          "its vector version never runs, as the compiler's check finds a store overlapping a load");
+    if (const auto parts = choice.parts.size() + match_.library_calls.size(); parts > 1)
+      diagnostics_.push_back(says::loop_split({}, parts));
+    if (choice.overlap_found) diagnostics_.push_back(says::vector_version_skipped({}));
   }
 
   // Short rows can go no faster than the window overlaps their chains.
   void add_chain(double entries, double hosted) {
     const PortModel& model = sources_.timetable.model();
-    if (!planned_.steady || entries == 0) return;
-    const CoreTime& trip = *planned_.steady->time;
-    DependencyChain& chain = planned_.work.chain;
+    if (!core_.steady || entries == 0) return;
+    const CoreTime& trip = *core_.steady->time;
+    DependencyChain& chain = core_.work.chain;
     if (source_.parent < 0 || row_.occupancy.window > model.window) {
-      chain = {trip.latency, planned_.steady->iterations * Trips{1}, trip.trips_in_flight};
+      chain = {trip.latency, core_.steady->iterations * Trips{1}, trip.trips_in_flight};
       return;
     }
     chain = {row_.latency, Iterations{hosted / entries}, stretches_in_flight(row_.occupancy, model)};
@@ -336,8 +331,8 @@ class Coster {
       const SourceLoop& holder = bound_.kernel.loops[level];
       if (level == index_ || !holder.steps.empty()) hosted = std::max(hosted, bound_.loops[level].iterations);
     }
-    LoopWork& work = planned_.work;
-    planned_.flops = {flops_in(bound_, index_)};
+    LoopWork& work = core_.work;
+    core_.flops = {flops_in(bound_, index_)};
     work.element_bytes = main_element_bytes(bound_, index_);
     work.per_cl = {std::max(1.0, sources_.line.value / work.element_bytes)};
     work.vector_bytes = std::max(work.element_bytes, widest_access_);
@@ -370,7 +365,6 @@ class Coster {
         source_.accesses, [](const auto& access) { return access.index && access.index->chained; });
   }
 
-  PlannedLoop& planned_;
   const BoundKernel& bound_;
   const LoopMatch& match_;
   const CostSources& sources_;
@@ -381,6 +375,8 @@ class Coster {
   Row row_;
   AccessTally loads_, stores_;
   int widest_access_ = 0, level_ = 0;
+  CoreWork core_{.iterations = {loop_.iterations}};
+  Diagnostics diagnostics_;
 };
 
 }  // namespace
@@ -391,8 +387,8 @@ CoreOptions plain_core_options(const DataOptions& data) {
   return options;
 }
 
-void add_core_work(PlannedLoop& planned, const BoundKernel& bound, const CostSources& sources) {
-  Coster(planned, bound, sources).run();
+LoopCost cost_of(const BoundKernel& bound, int loop, const CostSources& sources) {
+  return Coster(bound, loop, sources).run();
 }
 
 }  // namespace cyclecast

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "engine/core/scheduler.hpp"
-#include "engine/frontend/unit.hpp"
 #include "engine/predict/bound_kernel.hpp"
-#include "engine/predict/plan.hpp"
 
 namespace cyclecast {
 
@@ -16,8 +14,13 @@ struct CostSources {
   Bytes line;
 };
 
-// Fills the work of one call, the steady version, notes and assumptions. Throws Unsupported.
-void add_core_work(PlannedLoop& planned, const BoundKernel& bound, const CostSources& sources);
+struct LoopCost {
+  CoreWork core;  // Of one call, on one core.
+  Diagnostics diagnostics;
+};
+
+// Throws Unsupported.
+[[nodiscard]] LoopCost cost_of(const BoundKernel& bound, int loop, const CostSources& sources);
 
 // What the user said of branches and calls, for a loop that no source explains.
 [[nodiscard]] CoreOptions plain_core_options(const DataOptions& data);

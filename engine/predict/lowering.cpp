@@ -1,15 +1,13 @@
 #include "engine/predict/lowering.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "engine/predict/diagnostics.hpp"
 #include "engine/predict/extents.hpp"
 #include "engine/predict/reshaping.hpp"
-#include "engine/program/choices.hpp"
-#include "engine/support/error.hpp"
-#include "engine/support/text.hpp"
+#include "engine/program/size_expression.hpp"
+#include "engine/program/size_names.hpp"
 
 namespace cyclecast {
 namespace {
@@ -17,12 +15,14 @@ namespace {
 // Periodic neighbours, clamped borders, packed triangles and sparse rows are straight in the middle. The step
 // is even, so that parities cancel.
 void linearise(const Expression& address, std::span<const Expression> nest, Access& access) {
+  constexpr std::int64_t longest_step =
+      64;  // A judgement: it evens out roundings, and stays off the borders.
   const std::vector<std::int64_t> middle = middle_of(nest);
   const std::int64_t centre = address.at(middle);
   access.offset = centre;
   for (std::size_t depth = 0; depth < nest.size(); ++depth) {
     const std::int64_t step =
-        std::clamp<std::int64_t>(middle[depth] / 4 * 2, nest[depth].at(middle) > 2 ? 2 : 1, 64);
+        std::clamp<std::int64_t>(middle[depth] / 4 * 2, nest[depth].at(middle) > 2 ? 2 : 1, longest_step);
     auto before = middle, after = middle;
     before[depth] = std::max<std::int64_t>(0, middle[depth] - step / 2);
     after[depth] = before[depth] + step;
@@ -55,7 +55,7 @@ class Lowerer {
   void add_loop(int index, std::vector<Statement>& outer_body) {
     const SourceLoop& source = kernel_.loops[index];
     const BoundLoop& bound = bound_.loops[index];
-    if (!bound.unsupported.empty() || bound.iterations == 0) return;
+    if (!bound.runs()) return;
     Loop loop{shifted(bound.nest.back()), bound.share, source.parallel && !input_.serial};
     loop.body.reserve(source.accesses.size() + source.inner_loops.size());
     auto inner = source.inner_loops.begin();
@@ -79,9 +79,7 @@ class Lowerer {
         std::ranges::move(*nests, std::back_inserter(outer_body));
         return;
       }
-      bound_.loops[host].unsupported =
-          "the compiler reordered its nest in a way that cannot be followed; add -fno-loop-interchange after "
-          "--";
+      bound_.loops[host].unknown = says::reordered_nest(kernel_.loops[host].position);
     }
     outer_body.emplace_back(std::move(loop));
   }
@@ -106,10 +104,8 @@ class Lowerer {
     if (source.index) access.scatter = scatter_of(source, access, index);
     const bool is_sparse_row = !kernel_.loops[index].trips;
     if (!source.strides && !is_sparse_row) {
-      add_once(bound_.loops[host].assumptions,
-               fmt::format(
-                   "{} is not indexed linearly, and is taken to move everywhere as in the middle of the loop",
-                   kernel_.arrays[source.array].name));
+      add_once(bound_.loops[host].diagnostics,
+               says::nonlinear_address({}, kernel_.arrays[source.array].name));
     }
     std::shift_right(access.strides.begin(), access.strides.end(), shift_);
     if (shift_ > 0) access.strides.front() = 0;
@@ -123,19 +119,6 @@ class Lowerer {
       return means(entry.first, kernel_.arrays[array].name) ||
              entry.first == input_.array_names[input_.arrays[array]];
     });
-  }
-
-  [[nodiscard]] std::int64_t affine_extent(int array) const {
-    ByteRange range;
-    for (std::size_t index = 0; index < kernel_.loops.size(); ++index) {
-      const BoundLoop& loop = bound_.loops[index];
-      for (const auto& access : kernel_.loops[index].accesses) {
-        if (access.array != array || access.index || !loop.unsupported.empty() || loop.iterations == 0)
-          continue;
-        include(range, range_of(access.address.bound(bound_.sizes), access.type.bytes, loop.nest));
-      }
-    }
-    return range.end - range.first;
   }
 
   // Indices usually number the things that the outermost loop runs over, passes in time aside.
@@ -157,7 +140,7 @@ class Lowerer {
     const auto scale = static_cast<double>(
         std::max<std::int64_t>(1, std::abs(source.index->scale.bound(bound_.sizes).value())));
     const double element = kernel_.arrays[source.array].element.bytes;
-    auto& assumptions = bound_.loops[bound_.loops[index].host].assumptions;
+    Diagnostics& diagnostics = bound_.loops[bound_.loops[index].host].diagnostics;
     Scatter scatter{{}, source.index->depth + shift_, source.index->draw};
 
     double row = 0;
@@ -167,16 +150,16 @@ class Lowerer {
     }
     if (row > 0) {
       scatter.span = {row};
-      add_once(assumptions, fmt::format("indices from data stay within their row of {}", name));
+      add_once(diagnostics, says::indices_within_row({}, name));
     } else if (const auto given = entry_for(bound_.data.span, source.array);
                given != bound_.data.span.end()) {
       scatter.span = {element * static_cast<double>(
                                     binder_.value_of(parse_size_expression(given->second), bound_.sizes))};
     } else {
-      const auto seen = static_cast<double>(affine_extent(source.array));
+      const auto [first, end] = bound_.extent_of(source.array, false);
+      const auto seen = static_cast<double>(end - first);
       scatter.span = {seen > scale ? seen : scale * driving_trips(index)};
-      add_once(assumptions, fmt::format("indices into {0} range over {1:.0f} elements (--span {0}=N)", name,
-                                        scatter.span.value / element));
+      add_once(diagnostics, says::index_span({}, name, scatter.span.value / element));
     }
     scatter.span = std::max(scatter.span, Bytes{static_cast<double>(access.bytes)});
 
@@ -186,8 +169,7 @@ class Lowerer {
     } else if (choices.contains("")) {
       scatter.locality = choices.at("");
     } else {
-      add_once(assumptions,
-               fmt::format("indices into {0} are random (--locality {0}=1 if they run in order)", name));
+      add_once(diagnostics, says::random_indices({}, name));
     }
     return scatter;
   }

@@ -1,9 +1,7 @@
 // Turns a call into the loops and accesses that the cache models see.
 #pragma once
 
-#include "engine/frontend/unit.hpp"
 #include "engine/predict/bound_kernel.hpp"
-#include "engine/predict/plan.hpp"
 #include "engine/predict/size_binder.hpp"
 
 namespace cyclecast {
@@ -11,13 +9,13 @@ namespace cyclecast {
 struct LoweringInput {
   const std::vector<LoopMatch>& matches;
   const std::vector<int>& accounts;             // By source loop.
-  const std::vector<int>& arrays;               // By the kernel's array: its number in the program.
-  const std::vector<std::string>& array_names;  // The program's.
+  const std::vector<int>& arrays;               // By the kernel's array: its number in the pass.
+  const std::vector<std::string>& array_names;  // The pass's.
   std::int64_t repeats = 1;
   bool serial = false;
 };
 
-// Adds to the loops' assumptions, and marks those whose emitted order cannot be followed as unsupported.
+// Adds to the loops' diagnostics, and marks those whose emitted order cannot be followed as unknown.
 [[nodiscard]] std::vector<Statement> lower(BoundKernel& bound, const LoweringInput& input,
                                            SizeBinder& binder);
 

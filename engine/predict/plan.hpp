@@ -1,5 +1,5 @@
-// A program with its sizes bound and its machine code scheduled: all that evaluation needs. A what-if changes a
-// copy of it.
+// A program with its sizes bound and its machine code scheduled: all that evaluation needs. A what-if changes
+// a copy of it.
 #pragma once
 
 #include <memory>
@@ -21,7 +21,9 @@ struct MachineVersion {
   IterationsPerTrip iterations;
   std::shared_ptr<const CoreTime> time;
 
-  [[nodiscard]] const std::vector<Instruction>& instructions() const { return code->loops[loop].instructions; }
+  [[nodiscard]] const std::vector<Instruction>& instructions() const {
+    return code->loops[loop].instructions;
+  }
 };
 
 // An innermost loop in one call.

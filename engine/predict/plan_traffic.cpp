@@ -4,81 +4,94 @@
 #include "engine/support/error.hpp"
 
 namespace cyclecast {
+namespace {
 
-PlanTraffic::PlanTraffic(const Plan& plan, const Machine& machine, const Conditions& conditions)
-    : plan_(plan), machine_(machine), conditions_(conditions) {
-  std::vector<std::vector<Traffic>> by_program;
-  for (const Pass& planned : plan.programs) {
-    analyses_.push_back(analyse(planned.program));
-    by_program.push_back(analyses_.back().as_asked);
+void check_team(const Machine& machine, const Team& team) {
+  if (team.cores < 1) throw InputError(Phrase::of("<cores {0}>: give 1 or more", team.cores));
+  if (team.cores > machine.topology.cores()) {
+    throw InputError(
+        Phrase::of("<cores {0}>: {1} has {2} physical cores, and SMT is not modelled; ask for at most {2}",
+                   team.cores, machine.name, machine.topology.cores()));
   }
-  as_asked_ = by_loop(by_program);
 }
 
-PlanTraffic::Analysis PlanTraffic::analyse(const Nests& program) const {
-  const Hierarchy hierarchy = hierarchy_of(machine_, conditions_.team);
-  Analysis analysis;
-  try {
-    if (simulates()) analysis.as_asked = simulated_traffic(program, hierarchy, start());
-    analysis.profile.emplace(program, machine_.line);
-    if (!simulates()) analysis.as_asked = analysis.profile->traffic(hierarchy, start());
-  } catch (const Unsupported& error) {
-    if (analysis.as_asked.empty()) analysis.failure = error.what();
-  }
-  return analysis;
-}
+}  // namespace
 
-std::vector<Traffic> PlanTraffic::by_loop(const std::vector<std::vector<Traffic>>& by_program) const {
+template <class OfPass>
+std::vector<Traffic> PlanTraffic::by_loop(OfPass of_pass) const {
+  std::vector<std::vector<Traffic>> by_pass(analyses_.size());
+  for (std::size_t pass = 0; pass < analyses_.size(); ++pass) {
+    if (!analyses_[pass].unknown) by_pass[pass] = of_pass(plan.passes[pass].nests, analyses_[pass]);
+  }
   std::vector<Traffic> traffic;
-  traffic.reserve(plan_.loops.size());
-  for (const PlannedLoop& loop : plan_.loops) {
-    const auto& accounts = by_program[plan_.calls[loop.call].program];
-    const bool counted = loop.account >= 0 && loop.account < std::ssize(accounts);
-    traffic.push_back(counted ? accounts[loop.account] : Traffic(machine_.caches.size()));
+  traffic.reserve(plan.loops.size());
+  for (const PlannedLoop& loop : plan.loops) {
+    const auto& accounts = by_pass[plan.calls[loop.site.call].pass];
+    const bool counted = loop.site.account >= 0 && loop.site.account < std::ssize(accounts);
+    traffic.push_back(counted ? accounts[loop.site.account] : Traffic(machine.caches.size()));
   }
   return traffic;
 }
 
-std::vector<Traffic> PlanTraffic::isolated() const {
-  const Hierarchy hierarchy = hierarchy_of(machine_, {});
-  std::vector<std::vector<Traffic>> by_program(analyses_.size());
-  for (std::size_t i = 0; i < analyses_.size(); ++i) {
-    if (!analyses_[i].failure.empty()) continue;
-    by_program[i] = simulates() ? simulated_traffic(plan_.programs[i].program, hierarchy, Start::isolated)
-                                : analyses_[i].profile->traffic(hierarchy, Start::isolated);
+PlanTraffic::PlanTraffic(const Plan& of_plan, const Machine& on_machine, const Conditions& under)
+    : plan(of_plan), machine(on_machine), conditions(under) {
+  check_team(machine, conditions.team);
+  for (const Pass& pass : plan.passes) analyses_.push_back(analyse(pass.nests));
+  as_asked_ = by_loop([](const Nests&, const Analysis& analysis) { return analysis.as_asked; });
+}
+
+PlanTraffic::Analysis PlanTraffic::analyse(const Nests& nests) const {
+  const Hierarchy hierarchy = hierarchy_of(machine, conditions.team);
+  Analysis analysis;
+  try {
+    if (simulates()) analysis.as_asked = simulated_traffic(nests, hierarchy, start());
+    analysis.profile.emplace(nests, machine.line);
+    if (!simulates()) analysis.as_asked = analysis.profile->traffic(hierarchy, start());
+  } catch (const Unsupported& reason) {
+    if (analysis.as_asked.empty()) analysis.unknown = reason.unknown;
   }
-  return by_loop(by_program);
+  return analysis;
+}
+
+std::vector<Traffic> PlanTraffic::isolated() const {
+  const Hierarchy hierarchy = hierarchy_of(machine, {});
+  return by_loop([&](const Nests& nests, const Analysis& analysis) {
+    return simulates() ? simulated_traffic(nests, hierarchy, Start::isolated)
+                       : analysis.profile->traffic(hierarchy, Start::isolated);
+  });
 }
 
 std::vector<Traffic> PlanTraffic::on(const Hierarchy& hierarchy) const {
-  std::vector<std::vector<Traffic>> by_program;
-  by_program.reserve(analyses_.size());
-  for (const Analysis& analysis : analyses_) {
-    by_program.push_back(analysis.profile ? analysis.profile->traffic(hierarchy, start())
-                                          : analysis.as_asked);
-  }
-  return by_loop(by_program);
+  return by_loop([&](const Nests&, const Analysis& analysis) {
+    return analysis.profile ? analysis.profile->traffic(hierarchy, start()) : analysis.as_asked;
+  });
 }
 
 std::vector<std::vector<LayerCondition>> PlanTraffic::layer_conditions() const {
-  std::vector<std::vector<LayerCondition>> conditions(plan_.loops.size());
-  for (std::size_t program = 0; program < analyses_.size(); ++program) {
-    if (!analyses_[program].profile) continue;
-    for (const LayerCondition& condition :
-         analyses_[program].profile->layer_conditions(conditions_.team.cores)) {
-      for (std::size_t i = 0; i < plan_.loops.size(); ++i) {
-        const PlannedLoop& loop = plan_.loops[i];
-        if (plan_.calls[loop.call].program == program && loop.account == condition.account) {
-          conditions[i].push_back(condition);
-        }
+  std::vector<std::vector<LayerCondition>> found(plan.loops.size());
+  for (int pass = 0; pass < std::ssize(analyses_); ++pass) {
+    if (!analyses_[pass].profile) continue;
+    for (const LayerCondition& condition : analyses_[pass].profile->layer_conditions(conditions.team.cores)) {
+      for (std::size_t i = 0; i < plan.loops.size(); ++i) {
+        const LoopSite& site = plan.loops[i].site;
+        if (plan.calls[site.call].pass == pass && site.account == condition.account)
+          found[i].push_back(condition);
       }
     }
   }
-  return conditions;
+  return found;
 }
 
-const std::string& PlanTraffic::failure(const PlannedLoop& loop) const {
-  return analyses_[plan_.calls[loop.call].program].failure;
+const std::optional<Diagnostic>& PlanTraffic::unknown(const LoopSite& site) const {
+  return analyses_[plan.calls[site.call].pass].unknown;
+}
+
+std::vector<Bytes> room_per_core(const Machine& machine, const Team& team) {
+  std::vector<Bytes> room;
+  for (const CacheShape& cache : hierarchy_of(machine, team).caches) {
+    room.push_back(cache.capacity / cache.sharers + (cache.victim && !room.empty() ? room.back() : Bytes{}));
+  }
+  return room;
 }
 
 }  // namespace cyclecast

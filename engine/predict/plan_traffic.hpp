@@ -1,8 +1,7 @@
-// The traffic of a plan's loops for any team, from one analysis of each program.
+// The traffic of a plan's loops for any team, from one analysis of each pass.
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "engine/cache/traffic.hpp"
@@ -15,7 +14,8 @@ namespace cyclecast {
 // Refers to its arguments, which must outlive it.
 class PlanTraffic {
  public:
-  PlanTraffic(const Plan& plan, const Machine& machine, const Conditions& conditions);
+  // Throws InputError for a team that the machine cannot have.
+  PlanTraffic(const Plan& of_plan, const Machine& on_machine, const Conditions& under);
 
   // All of these are by loop of the plan.
   [[nodiscard]] const std::vector<Traffic>& as_asked() const { return as_asked_; }
@@ -25,26 +25,32 @@ class PlanTraffic {
   [[nodiscard]] std::vector<Traffic> on(const Hierarchy& hierarchy) const;
   [[nodiscard]] std::vector<std::vector<LayerCondition>> layer_conditions() const;
 
-  // Why the cache model gave up on this loop's program, or empty.
-  [[nodiscard]] const std::string& failure(const PlannedLoop& loop) const;
+  // Why the cache model gave up on this loop's pass.
+  [[nodiscard]] const std::optional<Diagnostic>& unknown(const LoopSite& site) const;
+
+  const Plan& plan;
+  const Machine& machine;
+  const Conditions& conditions;
 
  private:
   struct Analysis {
     std::optional<ReuseProfile> profile;
     std::vector<Traffic> as_asked;
-    std::string failure;
+    std::optional<Diagnostic> unknown;
   };
 
-  [[nodiscard]] Analysis analyse(const Nests& program) const;
-  [[nodiscard]] std::vector<Traffic> by_loop(const std::vector<std::vector<Traffic>>& by_program) const;
-  [[nodiscard]] Start start() const { return conditions_.cold ? Start::cold : Start::warm; }
-  [[nodiscard]] bool simulates() const { return conditions_.cache_model == CacheModel::simulate; }
+  [[nodiscard]] Analysis analyse(const Nests& nests) const;
+  // `of_pass` gives a pass's traffic by account.
+  template <class OfPass>
+  [[nodiscard]] std::vector<Traffic> by_loop(OfPass of_pass) const;
+  [[nodiscard]] Start start() const { return conditions.cold ? Start::cold : Start::warm; }
+  [[nodiscard]] bool simulates() const { return conditions.cache_model == CacheModel::simulate; }
 
-  const Plan& plan_;
-  const Machine& machine_;
-  const Conditions& conditions_;
-  std::vector<Analysis> analyses_;  // By program.
+  std::vector<Analysis> analyses_;  // By pass.
   std::vector<Traffic> as_asked_;
 };
+
+// The bytes of each cache that one member of the team can fill, with those of the caches that spill into it.
+[[nodiscard]] std::vector<Bytes> room_per_core(const Machine& machine, const Team& team);
 
 }  // namespace cyclecast

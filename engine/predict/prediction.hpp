@@ -7,8 +7,7 @@
 #include <vector>
 
 #include "engine/model/scaling.hpp"
-#include "engine/predict/conditions.hpp"
-#include "engine/predict/plan.hpp"
+#include "engine/predict/plan_traffic.hpp"
 
 namespace cyclecast {
 
@@ -47,6 +46,9 @@ struct LoopPrediction {
   [[nodiscard]] bool modelled() const { return static_cast<bool>(result); }
   [[nodiscard]] bool runs() const { return result && result->core.work.iterations.value > 0; }
   [[nodiscard]] Seconds seconds() const { return result ? result->timing.seconds : Seconds{}; }
+  [[nodiscard]] Cls work() const {
+    return runs() ? result->core.work.iterations / result->core.work.per_cl : Cls{};
+  }
 };
 
 // The calls of one name. Cycles are for one call, per CL of its largest loop.
@@ -56,11 +58,16 @@ struct KernelPrediction {
   std::vector<int> loops;
   int main_loop = 0;             // The one that takes longest.
   Cls work;                      // Of all its calls.
-  std::optional<Timing> timing;  // Withheld if a loop is unknown.
+  std::optional<Timing> timing;  // Withheld if any part of it is unknown.
+
+  // Of that loop's cycles per CL in the kernel's.
+  [[nodiscard]] double weight_of(const LoopPrediction& loop) const {
+    return work.value > 0 ? loop.work() / work : 0;
+  }
 };
 
 struct Total {
-  Seconds modelled;                // The sum of what is modelled.
+  Seconds modelled;                // The sum of what is modelled; zero without a size.
   std::optional<Seconds> seconds;  // The same, but withheld if anything is unknown or has no size.
   std::optional<double> updates_per_second;
 };
@@ -76,11 +83,13 @@ struct Prediction {
   Total total;
   Diagnostics diagnostics;  // Those that are not one loop's.
 
-  [[nodiscard]] bool complete() const;  // Nothing is unknown.
+  [[nodiscard]] bool complete() const;                                         // Nothing is unknown.
+  [[nodiscard]] bool takes_time() const { return total.seconds > Seconds{}; }  // It has a total above zero.
   [[nodiscard]] std::optional<double> share_of(const KernelPrediction& kernel) const;  // Of the total.
 };
 
 // Throws InputError for a team that the machine cannot have.
 [[nodiscard]] Prediction evaluate(const Plan& plan, const Machine& machine, const Conditions& conditions);
+[[nodiscard]] Prediction evaluate(const PlanTraffic& traffic);
 
 }  // namespace cyclecast

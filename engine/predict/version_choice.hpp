@@ -3,7 +3,6 @@
 
 #include <vector>
 
-#include "engine/frontend/matching/matching.hpp"
 #include "engine/predict/bound_kernel.hpp"
 
 namespace cyclecast {

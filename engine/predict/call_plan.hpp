@@ -1,0 +1,34 @@
+// One call's part of a plan, and what it is made from.
+#pragma once
+
+#include "engine/core/scheduler.hpp"
+#include "engine/predict/plan.hpp"
+#include "engine/predict/size_binder.hpp"
+
+namespace cyclecast {
+
+struct CallSetting {
+  int number;  // In the program.
+  const Call& call;
+  const Function& function;
+  std::int64_t count;
+  const SizeValues& sizes;
+  const DataOptions& data;
+  const Pass& before;  // The calls that run before it.
+  Bytes line;
+  SizeBinder& binder;
+  Scheduler& scheduler;
+  Timetable& timetable;
+};
+
+struct CallPlan {
+  std::vector<std::string> array_names;  // Those of the pass, with this call's.
+  int accounts = 0;                      // Likewise.
+  std::vector<int> arrays;               // As in PlannedCall,
+  SizeValues sizes;                      // as are these.
+  std::vector<Statement> statements;
+  std::vector<PlannedLoop> loops;
+  Diagnostics diagnostics;  // Those that are not one loop's.
+};
+
+}  // namespace cyclecast

@@ -1,0 +1,107 @@
+// What planning and evaluation may have to say.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "engine/support/diagnostic.hpp"
+
+namespace cyclecast::says {
+
+// Of sizes, trips and branches.
+inline constexpr DiagnosticOf<std::string, std::int64_t> size_from_program{
+    "size-from-program", Role::assumption, "{0} = {1}, as the program sets it", "<param> overrides that"};
+inline constexpr DiagnosticOf<std::string, std::int64_t, std::int64_t> size_overridden{
+    "size-overridden", Role::assumption, "{0} = {1} overrides the {2} that the program sets"};
+inline constexpr DiagnosticOf<int> data_dependent_trips{"data-dependent-trips", Role::unknown,
+                                                        "data decides how often the loop on line {0} repeats",
+                                                        "give the mean with <trips {0}=N>"};
+inline constexpr DiagnosticOf<int> runs_to_bound{
+    "runs-to-bound", Role::assumption,
+    "the loop on line {0} runs to its bound, though data may end it sooner", "<trips {0}=N>"};
+inline constexpr DiagnosticOf<int, double> mean_trips{"mean-trips", Role::assumption,
+                                                      "the loop on line {0} makes {1} trips on average"};
+inline constexpr DiagnosticOf<int, double> condition_probability{
+    "condition-probability", Role::assumption, "the condition on line {0} holds with probability {1}",
+    "<branch {0}=P>"};
+inline constexpr DiagnosticOf<> never_runs{"never-runs", Role::note, "it never runs with these sizes"};
+
+// Of addresses.
+inline constexpr DiagnosticOf<std::string> nonlinear_address{
+    "nonlinear-address", Role::assumption,
+    "{0} is not indexed linearly, and is taken to move everywhere as in the middle of the loop"};
+inline constexpr DiagnosticOf<std::string> indices_within_row{
+    "indices-within-row", Role::assumption, "indices from data stay within their row of {0}"};
+inline constexpr DiagnosticOf<std::string, double> index_span{
+    "index-span", Role::assumption, "indices into {0} range over {1:.0f} elements", "<span {0}=N>"};
+inline constexpr DiagnosticOf<std::string> random_indices{"random-indices", Role::assumption,
+                                                          "indices into {0} are random",
+                                                          "<locality {0}=1> if they run in order"};
+
+// Of what the compiler made of a loop.
+inline constexpr DiagnosticOf<> reordered_nest{
+    "reordered-nest", Role::unknown, "the compiler reordered its nest in a way that cannot be followed",
+    "add -fno-loop-interchange after <flags>"};
+inline constexpr DiagnosticOf<> fully_unrolled{"fully-unrolled", Role::note,
+                                               "the compiler unrolled it fully"};
+inline constexpr DiagnosticOf<int> unrolled_into_loop{
+    "unrolled-into-loop", Role::note, "the compiler unrolled it fully, into the loop on line {0}"};
+inline constexpr DiagnosticOf<int> nest_interchanged{
+    "nest-interchanged", Role::note,
+    "the compiler interchanged the nest: the loop on line {0} runs innermost"};
+inline constexpr DiagnosticOf<int> nest_jammed{
+    "nest-jammed", Role::note, "the compiler jammed {0} iterations of the outer loop into it"};
+inline constexpr DiagnosticOf<std::size_t> loop_split{"loop-split", Role::note,
+                                                      "the compiler split it into {0} loops"};
+inline constexpr DiagnosticOf<> vector_version_skipped{
+    "vector-version-skipped", Role::note,
+    "its vector version never runs, as the compiler's check finds a store overlapping a load"};
+inline constexpr DiagnosticOf<std::string> made_library_call{"made-library-call", Role::note,
+                                                             "the compiler made it a call to {0}"};
+inline constexpr DiagnosticOf<std::string> is_library_call{"is-library-call", Role::note,
+                                                           "it is a call to {0}"};
+inline constexpr DiagnosticOf<std::string> library_stores{
+    "library-stores", Role::assumption,
+    "{0} is a vector loop with ordinary stores; for blocks larger than the cache, a C library may switch to "
+    "non-temporal ones"};
+
+// Of loops that are known only by their streams.
+inline constexpr DiagnosticOf<> streams_apart{
+    "streams-apart", Role::assumption,
+    "different streams lie in different arrays, and cores can share the iterations"};
+inline constexpr DiagnosticOf<> streams_from_memory{"streams-from-memory", Role::assumption,
+                                                    "every stream comes from memory",
+                                                    "<param n=ITERATIONS> gives a size"};
+inline constexpr DiagnosticOf<> remainder_loop{"remainder-loop", Role::assumption,
+                                               "it is the remainder of a wider loop that does the same work"};
+inline constexpr DiagnosticOf<> runtime_step{
+    "runtime-step", Role::assumption,
+    "an address that moves by a register's value reaches a new cache line on each trip"};
+inline constexpr DiagnosticOf<double> stream_locality{
+    "stream-locality", Role::assumption,
+    "addresses from data have locality {0} (<locality>), in an array with an element per access"};
+
+// Of threads, caches and clocks.
+inline constexpr DiagnosticOf<> no_directives{
+    "no-directives", Role::assumption,
+    "the source has no OpenMP directives; scaling assumes that each nest's outer loop runs in parallel"};
+inline constexpr DiagnosticOf<> directives_not_compiled{
+    "directives-not-compiled", Role::assumption,
+    "scaling follows the OpenMP directives, though the flags lack -fopenmp"};
+inline constexpr DiagnosticOf<> pinned_threads{"pinned-threads", Role::assumption,
+                                               "threads are pinned, fill one NUMA domain after another "
+                                               "(<placement>) and use local pages (<first-touch>)"};
+inline constexpr DiagnosticOf<> warm_caches{"warm-caches", Role::assumption,
+                                            "the caches hold what the call before left in them",
+                                            "<cold> for a first call"};
+inline constexpr DiagnosticOf<> traffic_simulated{
+    "traffic-simulated", Role::assumption, "traffic is simulated; for other numbers of cores it is analytic"};
+inline constexpr DiagnosticOf<std::string, double, double> near_cache_break{
+    "near-cache-break", Role::assumption,
+    "these sizes are near a break of {0}, and real caches do not switch sharply: expect {1:.3g} to {2:.3g} "
+    "cy/CL"};
+inline constexpr DiagnosticOf<int, std::string> lowered_clock{
+    "lowered-clock", Role::note,
+    "its {0}-bit vectors lower the clock to {1}, and its cycles are of that clock"};
+
+}  // namespace cyclecast::says

@@ -1,0 +1,161 @@
+#include "engine/predict/explanation.hpp"
+
+#include <algorithm>
+#include <climits>
+
+#include "engine/machine/catalogue.hpp"
+#include "engine/predict/diagnostics.hpp"
+#include "engine/support/quantities.hpp"
+
+namespace cyclecast {
+namespace {
+
+// A link this busy gains nothing to speak of from another core. A judgement: the model only nears 1.
+constexpr double full_utilisation = 0.97;
+
+std::vector<LevelTime> level_times(const LoopPrediction& loop, const Traffic& isolated,
+                                   const Machine& machine) {
+  std::vector<LevelTime> levels;
+  for (std::size_t level = 0; level <= machine.caches.size(); ++level) {
+    const Ecm time = loop.runs() ? ecm(machine, loop.result->core.work, isolated, level) : Ecm{};
+    levels.push_back({machine.level_name(level), time.textbook, time.total});
+  }
+  return levels;
+}
+
+Scaling scaling_from(const std::vector<CyclesPerCl>& by_team, std::optional<int> saturation) {
+  Scaling scaling{.saturation = saturation};
+  for (int cores = 1; const CyclesPerCl cycles : by_team)
+    scaling.points.push_back({cores++, cycles, cycles.value > 0 ? by_team.front() / cycles : 1});
+  return scaling;
+}
+
+// By loop.
+std::vector<Scaling> loop_scalings(const Prediction& prediction, const PlanTraffic& traffic) {
+  const Machine& machine = traffic.machine;
+  const std::size_t loops = prediction.loops.size();
+  std::vector<std::vector<CyclesPerCl>> cycles(loops);
+  std::vector<std::optional<int>> saturation(loops);
+  Team team = traffic.conditions.team;
+  for (team.cores = 1; team.cores <= machine.topology.cores(); ++team.cores) {
+    const std::vector<Traffic> moved =
+        team.cores == prediction.cores ? traffic.as_asked() : traffic.on(hierarchy_of(machine, team));
+    for (std::size_t i = 0; i < loops; ++i) {
+      const LoopPrediction& loop = prediction.loops[i];
+      const TeamTime time =
+          loop.runs() ? team_time(machine, loop.result->core.work, moved[i], team) : TeamTime{};
+      cycles[i].push_back(time.total);
+      if (!saturation[i] && time.utilisation >= full_utilisation) saturation[i] = team.cores;
+    }
+  }
+  std::vector<Scaling> scalings(loops);
+  std::ranges::transform(cycles, saturation, scalings.begin(), scaling_from);
+  return scalings;
+}
+
+std::vector<LoopDetails> loop_details(const Prediction& prediction, const PlanTraffic& traffic,
+                                      Reuses reuses) {
+  const std::vector<Traffic> isolated = traffic.isolated();
+  std::vector<Scaling> scalings = loop_scalings(prediction, traffic);
+  std::vector<std::vector<TrafficRange>> ranges = traffic_ranges(prediction, traffic);
+  std::vector<LoopDetails> details(prediction.loops.size());
+  for (std::size_t i = 0; i < details.size(); ++i) {
+    const LoopPrediction& loop = prediction.loops[i];
+    if (!loop.modelled()) continue;
+    const LoopResult& result = *loop.result;
+    const Roofline roof =
+        loop.runs() ? roofline(traffic.machine, result.core.work, result.traffic, traffic.conditions.team)
+                    : Roofline{};
+    details[i] = {level_times(loop, isolated[i], traffic.machine), std::move(scalings[i]), roof,
+                  std::move(reuses[i]), std::move(ranges[i])};
+  }
+  return details;
+}
+
+KernelDetails kernel_details(const KernelPrediction& kernel, const Prediction& prediction,
+                             const std::vector<LoopDetails>& loops) {
+  if (!kernel.timing) return {};
+  const LoopDetails& main = loops[kernel.main_loop];
+  std::vector<LevelTime> levels;
+  for (const LevelTime& level : main.levels) levels.push_back({level.level});
+  std::vector<CyclesPerCl> by_team(main.scaling.points.size());
+  for (const int index : kernel.loops) {
+    const double weight = kernel.weight_of(prediction.loops[index]);
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+      levels[i].textbook += weight * loops[index].levels[i].textbook;
+      levels[i].refined += weight * loops[index].levels[i].refined;
+    }
+    for (std::size_t i = 0; i < by_team.size(); ++i)
+      by_team[i] += weight * loops[index].scaling.points[i].cycles;
+  }
+  return {std::move(levels), scaling_from(by_team, main.scaling.saturation)};
+}
+
+std::vector<double> total_speed_ups(const Prediction& prediction, const std::vector<KernelDetails>& kernels) {
+  if (!prediction.takes_time()) return {};
+  std::vector<Cycles> by_team(kernels.front().scaling.points.size());
+  for (std::size_t kernel = 0; kernel < kernels.size(); ++kernel) {
+    for (std::size_t i = 0; i < by_team.size(); ++i)
+      by_team[i] += kernels[kernel].scaling.points[i].cycles * prediction.kernels[kernel].work;
+  }
+  std::vector<double> speed_ups;
+  speed_ups.reserve(by_team.size());
+  for (const Cycles time : by_team) speed_ups.push_back(time.value > 0 ? by_team.front() / time : 1);
+  return speed_ups;
+}
+
+Diagnostics assumed_conditions(const Plan& plan, const Machine& machine, const Conditions& conditions) {
+  Diagnostics diagnostics;
+  if (plan.sized && !conditions.cold) diagnostics.push_back(says::warm_caches({}));
+  const Team& team = conditions.team;
+  if (machine.topology.domains() > 1 && team.first_touch == FirstTouch::parallel &&
+      team.placement == Placement::compact)
+    diagnostics.push_back(says::pinned_threads({}));
+  if (conditions.cache_model == CacheModel::simulate) diagnostics.push_back(says::traffic_simulated({}));
+  add_once(diagnostics, machine_assumptions(machine));
+  return diagnostics;
+}
+
+// With the diagnostics that are too dear for each point of a sweep.
+Prediction annotated(Prediction prediction, const PlanTraffic& traffic) {
+  const std::vector<Diagnostics> breaks = breaks_nearby(prediction, traffic);
+  for (std::size_t i = 0; i < breaks.size(); ++i) {
+    LoopPrediction& loop = prediction.loops[i];
+    add_once(loop.diagnostics, breaks[i]);
+    if (!loop.runs() || loop.result->team.clock >= traffic.machine.clock) continue;
+    loop.diagnostics.push_back(says::lowered_clock(loop.site.position,
+                                                   CHAR_BIT * loop.result->core.work.vector_bytes,
+                                                   readable(loop.result->team.clock)));
+  }
+  add_once(prediction.diagnostics, assumed_conditions(traffic.plan, traffic.machine, traffic.conditions));
+  return prediction;
+}
+
+// Without a planner, it leaves out what needs other sizes.
+Explanation explanation_of(const PlanTraffic& traffic, const Planner* planner) {
+  Prediction prediction = annotated(evaluate(traffic), traffic);
+  Reuses reuses = reuses_of(prediction, traffic);
+  if (planner != nullptr) reuses = with_size_limits(std::move(reuses), *planner, traffic);
+  std::vector<LoopDetails> loops = loop_details(prediction, traffic, std::move(reuses));
+  std::vector<KernelDetails> kernels;
+  kernels.reserve(prediction.kernels.size());
+  for (const KernelPrediction& kernel : prediction.kernels)
+    kernels.push_back(kernel_details(kernel, prediction, loops));
+  std::vector<double> speed_ups = total_speed_ups(prediction, kernels);
+  auto offload = prediction.takes_time() ? offload_of(traffic, planner) : std::nullopt;
+  return {std::move(prediction), traffic.machine,      std::move(loops),
+          std::move(kernels),    std::move(speed_ups), std::move(offload)};
+}
+
+}  // namespace
+
+Explanation explain(const Planner& planner, const Machine& machine, const Conditions& conditions) {
+  const Plan plan = planner.plan(machine, conditions);
+  return explanation_of(PlanTraffic(plan, machine, conditions), &planner);
+}
+
+Explanation explain(const Plan& plan, const Machine& machine, const Conditions& conditions) {
+  return explanation_of(PlanTraffic(plan, machine, conditions), nullptr);
+}
+
+}  // namespace cyclecast

@@ -1,0 +1,88 @@
+#include "engine/predict/sensitivity.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "engine/predict/diagnostics.hpp"
+
+namespace cyclecast {
+namespace {
+
+void set_locality(std::vector<Statement>& body, double locality) {
+  for (Statement& statement : body) {
+    if (auto* loop = std::get_if<Loop>(&statement)) {
+      set_locality(loop->body, locality);
+    } else if (auto& scatter = std::get<Access>(statement).scatter) {
+      scatter->locality = locality;
+    }
+  }
+}
+
+void collect_indexed_accounts(const std::vector<Statement>& body, std::set<int>& accounts) {
+  for (const Statement& statement : body) {
+    if (const auto* loop = std::get_if<Loop>(&statement)) {
+      collect_indexed_accounts(loop->body, accounts);
+    } else if (const auto& access = std::get<Access>(statement); access.scatter) {
+      accounts.insert(access.account);
+    }
+  }
+}
+
+std::vector<Traffic> traffic_at_locality(const PlanTraffic& traffic, double locality) {
+  Plan plan = traffic.plan;
+  for (Pass& pass : plan.passes) set_locality(pass.nests.body, locality);
+  return PlanTraffic(plan, traffic.machine, unsimulated(traffic.conditions)).as_asked();
+}
+
+}  // namespace
+
+std::vector<std::vector<TrafficRange>> traffic_ranges(const Prediction& prediction,
+                                                      const PlanTraffic& traffic) {
+  const Plan& plan = traffic.plan;
+  std::vector<std::vector<TrafficRange>> ranges(plan.loops.size());
+  std::vector<std::set<int>> indexed(plan.passes.size());
+  for (std::size_t i = 0; i < indexed.size(); ++i)
+    collect_indexed_accounts(plan.passes[i].nests.body, indexed[i]);
+  if (std::ranges::all_of(indexed, [](const auto& accounts) { return accounts.empty(); })) return ranges;
+  const auto in_order = traffic_at_locality(traffic, 1), random = traffic_at_locality(traffic, 0);
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    const LoopPrediction& loop = prediction.loops[i];
+    if (!loop.runs() || !indexed[plan.calls[loop.site.call].pass].contains(loop.site.account)) continue;
+    const auto moved = [&](const LinkTraffic& link) {
+      return (link.in() + link.out()) / loop.result->core.work.iterations;
+    };
+    for (std::size_t link = 0; link < in_order[i].size(); ++link)
+      ranges[i].push_back({moved(in_order[i][link]), moved(random[i][link])});
+  }
+  return ranges;
+}
+
+std::vector<Diagnostics> breaks_nearby(const Prediction& prediction, const PlanTraffic& traffic) {
+  // Judgements: how far the capacity at which a real cache gives way may lie from its size, and the least
+  // difference in time that is worth a warning.
+  constexpr double margin = 1.3, telling_ratio = 1.1;
+  const Machine& machine = traffic.machine;
+  const Team& team = traffic.conditions.team;
+  std::vector<Diagnostics> breaks(prediction.loops.size());
+  for (std::size_t level = 0; level < machine.caches.size(); ++level) {
+    const auto with_capacity_times = [&](double factor) {
+      Hierarchy hierarchy = hierarchy_of(machine, team);
+      hierarchy.caches[level].capacity *= factor;
+      return traffic.on(hierarchy);
+    };
+    const auto larger = with_capacity_times(margin), smaller = with_capacity_times(1 / margin);
+    for (std::size_t i = 0; i < breaks.size(); ++i) {
+      const LoopPrediction& loop = prediction.loops[i];
+      if (!loop.runs()) continue;
+      const CyclesPerCl fast = team_time(machine, loop.result->core.work, larger[i], team).total;
+      const CyclesPerCl slow = team_time(machine, loop.result->core.work, smaller[i], team).total;
+      if (slow <= fast * telling_ratio) continue;
+      const CyclesPerCl own = loop.result->timing.cycles;
+      breaks[i].push_back(says::near_cache_break(loop.site.position, machine.level_name(level),
+                                                 std::min(fast, own).value, std::max(slow, own).value));
+    }
+  }
+  return breaks;
+}
+
+}  // namespace cyclecast
