@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <sstream>
 
+#include "engine/frontend/build.hpp"
 #include "engine/machine/catalogue.hpp"
-#include "engine/predict/study.hpp"
+#include "engine/predict/planner.hpp"
 #include "engine/support/settings.hpp"
 #include "engine/support/text.hpp"
 #include "tests/support/sandbox.hpp"
@@ -34,12 +35,12 @@ CorpusKernel planned_kernel(const Setting& entry, Request request, const Machine
   Conditions conditions;
   for (const auto& [name, value] : entry.at("sizes").entries()) conditions.sizes[name] = value.number();
   if (const auto trips = entry.find("trips")) conditions.data.trips[""] = trips->number();
-  const Study study = Study::for_scenario(request, machine.target, conditions);
-  const Plan plan = study.plan(machine, conditions);
-  CorpusKernel kernel{request.function, plan.programs.front().program};
+  const Build build = build_program(request, machine.target, conditions.sizes);
+  const Plan plan = Planner(build.program, build.target).plan(machine, conditions);
+  CorpusKernel kernel{request.function, plan.passes.front().nests};
   for (const PlannedLoop& loop : plan.loops) {
-    if (loop.call != 0) continue;
-    if (is_counted_by_data(study.calls().front().compiled->kernel, loop.source_loop))
+    if (loop.site.call != 0) continue;
+    if (is_counted_by_data(*build.program->callee(0).kernel(), *loop.site.source_loop))
       kernel.counted_by_data.insert(kernel.loops.size());
     kernel.loops.push_back(loop);
   }

@@ -13,7 +13,7 @@ namespace cyclecast::testing {
 
 struct CorpusKernel {
   std::string function;
-  Nests program;
+  Nests nests;
   std::vector<PlannedLoop> loops;
   std::set<int> counted_by_data;  // Those loops whose iterations no size tells.
 };

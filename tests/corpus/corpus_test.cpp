@@ -19,16 +19,16 @@ void check_iterations(const CorpusKernel& kernel, const std::map<int, std::set<d
                       CorpusTally& tally) {
   for (int index = 0; index < kernel.loops.size(); ++index) {
     const PlannedLoop& loop = kernel.loops[index];
-    SCOPED_TRACE(fmt::format("{}, line {}", kernel.function, loop.position.line));
-    EXPECT_EQ(loop.unsupported, "");
-    const auto counted = counts.find(loop.position.line);
+    SCOPED_TRACE(fmt::format("{}, line {}", kernel.function, loop.site.position.line));
+    ASSERT_TRUE(loop.core) << loop.core.unknown().sentence().text(plain_words);
+    const auto counted = counts.find(loop.site.position.line);
     if (kernel.counted_by_data.contains(index)) {
       ++tally.by_data;
     } else if (counted == counts.end()) {
-      tally.uncounted += loop.iterations.value > 0 ? 1 : 0;  // The loop is in a library.
+      tally.uncounted += loop.core->iterations.value > 0 ? 1 : 0;  // The loop is in a library.
     } else {
-      EXPECT_TRUE(counted->second.contains(loop.iterations.value))
-          << loop.iterations.value << " is not in " << ::testing::PrintToString(counted->second);
+      EXPECT_TRUE(counted->second.contains(loop.core->iterations.value))
+          << loop.core->iterations.value << " is not in " << ::testing::PrintToString(counted->second);
       ++tally.exact;
     }
   }
@@ -36,10 +36,10 @@ void check_iterations(const CorpusKernel& kernel, const std::map<int, std::set<d
 
 // The caches are small, so that these sizes reach every level.
 void compare_traffic(const CorpusKernel& kernel, const Hierarchy& hierarchy, CorpusTally& tally) {
-  const Agreement found = agreement(kernel.program, hierarchy);
+  const Agreement found = agreement(kernel.nests, hierarchy);
   for (const auto& [account, link, analytic, simulated] : found.outside) {
     fmt::print("{}, line {}, link {}: {:.0f} B analytic, {:.0f} B simulated\n", kernel.function,
-               kernel.loops[account].position.line, link, analytic, simulated);
+               kernel.loops[account].site.position.line, link, analytic, simulated);
   }
   tally.traffic.add(found);
 }

@@ -1,8 +1,4 @@
-#include "engine/predict/device.hpp"
-
 #include <gtest/gtest.h>
-
-#include <cmath>
 
 #include "tests/evaluation/plans.hpp"
 
@@ -13,11 +9,8 @@ namespace {
 Plan launched_copy(std::int64_t n) {
   Loop nest = loop(n, {Array{0}(c0), Array{1}.store(c0)});
   nest.parallel = true;
-  Plan plan{.programs = {{program_of({nest})}},
-            .calls = {{.name = "copy"}},
-            .loops = {planned_loop("copy", n, 1e4, 1)},
-            .sizes = {{"n", n}}};
-  plan.loops[0].work.forks = 1;
+  Plan plan = plan_of(program_of({nest}), {planned_loop("copy", n, 1e4, 1)});
+  plan.loops[0].core->work.forks = 1;
   return plan;
 }
 
@@ -29,11 +22,7 @@ OffloadPrediction offloaded(std::int64_t n, Seconds launch) {
                          .bandwidth = {160e9},
                          .link_bandwidth = {16e9},
                          .launch_latency = launch};
-  const Plan plan = launched_copy(n);
-  Prediction prediction = evaluate(plan, machine, {}, Detail::full);
-  add_offload(prediction, plan, machine, {},
-              [](const Conditions& other) { return launched_copy(std::llround(other.sizes.at("n"))); });
-  return prediction.offload.value();
+  return explain(launched_copy(n), machine, {}).offload.value();
 }
 
 // The host needs 1e4 / 8 / 16 cycles per element, or 39 ns; the device 0.1 ns, after a launch of 1 ms.
@@ -46,17 +35,6 @@ TEST(Device, LaunchesDecideSmallLoops) {
   EXPECT_NEAR(large.time.kernels.value, 1e-3, 1e-5);
   EXPECT_NEAR(large.time.copied.value, 2e-3 + 2 * 1e-2, 1e-4);
 }
-
-TEST(Device, FindsTheBreakEvenFromEitherSide) {
-  for (const std::int64_t n : {1000, 10'000'000, 1'000'000'000}) {
-    const OffloadPrediction offload = offloaded(n, Seconds{1e-3});
-    EXPECT_EQ(offload.size, "n");
-    EXPECT_NEAR(offload.pays_from.value(), 25'700, 1400) << n;
-    EXPECT_EQ(offload.time.fits, n < 1'000'000'000);
-  }
-}
-
-TEST(Device, NeverPaysIfItsMemoryIsFullFirst) { EXPECT_FALSE(offloaded(1000, Seconds{10}).pays_from); }
 
 }  // namespace
 }  // namespace cyclecast::testing

@@ -14,9 +14,9 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::StartsWith;
 
-std::string text_of(const Prediction& prediction, Style style = {}) {
+std::string text_of(const Explanation& explanation, Style style = {}) {
   std::ostringstream out;
-  write_prediction_text(out, prediction, style);
+  write_prediction_text(out, explanation, plain_words, style);
   return out.str();
 }
 
@@ -48,16 +48,16 @@ TEST(Layout, ColumnsIgnoreColourAndCountCharacters) {
 }
 
 TEST(Text, OpensWithTheAnswer) {
-  const std::string text = text_of(predicted(jacobi_plan(6000)));
+  const std::string text = text_of(explained(jacobi_plan(6000)));
   EXPECT_THAT(text, StartsWith("jacobi, line 4: 69.7 ms, 31 cy/CL, 2.06 Gflop/s on 1 core"));
   EXPECT_THAT(text, HasSubstr("\nMemory-bound: "));
   EXPECT_THAT(text, HasSubstr("{9.5 || 8 | 5 | 6 | 12} = 31 cy/CL"));
   EXPECT_THAT(text, Not(HasSubstr("\x1b")));
-  EXPECT_THAT(text_of(predicted(jacobi_plan(6000)), {.colour = true}), StartsWith("\x1b[1m"));
+  EXPECT_THAT(text_of(explained(jacobi_plan(6000)), {.colour = true}), StartsWith("\x1b[1m"));
 }
 
 TEST(Text, AWorkloadHasARowPerKernelAndATotal) {
-  const std::string text = text_of(predicted(workload_plan(1 << 26)));
+  const std::string text = text_of(explained(workload_plan(1 << 26)));
   EXPECT_THAT(text, ContainsRegex("\nsmooth +1 +16.5 +34.5 +34.5 +145 ms +26% +memory +1.9\n"));
   EXPECT_THAT(text, ContainsRegex("\ndivide +1 +100 +100 +100 +419 ms +74% +core +1.0\n"));
   EXPECT_THAT(text, ContainsRegex("\ntotal +564 ms +100% +1.1\n"));
@@ -65,29 +65,29 @@ TEST(Text, AWorkloadHasARowPerKernelAndATotal) {
 
 TEST(Reports, GiveTheReasonForAnUnsupportedLoopAndNoTotal) {
   Plan plan = workload_plan(1000);
-  plan.loops[2].unsupported = "price 'weight' with --call";
-  const Prediction prediction = predicted(plan);
-  EXPECT_THAT(text_of(prediction), HasSubstr("no total, with 1 of 3 loops unsupported"));
-  EXPECT_THAT(text_of(prediction), HasSubstr("price 'weight' with --call"));
-  const Json json = prediction_json(prediction);
+  plan.loops[2].core = unpriced_weight({});
+  const Explanation explanation = explained(plan);
+  EXPECT_THAT(text_of(explanation), HasSubstr("no total, with 1 of 3 loops unsupported"));
+  EXPECT_THAT(text_of(explanation), HasSubstr("'weight' has no price; give one"));
+  const Json json = prediction_json(explanation, plain_words);
   EXPECT_TRUE(json.at("seconds").is_null());
   EXPECT_EQ(json["loops"][2].at("status"), "unsupported");
-  EXPECT_EQ(json["loops"][2].at("reason"), "price 'weight' with --call");
+  EXPECT_EQ(json["loops"][2].at("reason"), "'weight' has no price; give one");
   EXPECT_FALSE(json["loops"][2].contains("cycles_per_cl"));
 }
 
 TEST(Reports, WithoutSizesHaveRatesButNoTime) {
   Plan plan = jacobi_plan(6000);
-  plan.loops[0].sized = false;
-  const Prediction prediction = predicted(plan);
-  EXPECT_THAT(text_of(prediction), StartsWith("jacobi, line 4: 31 cy/CL"));
-  const Json json = prediction_json(prediction);
+  plan.sized = false;
+  const Explanation explanation = explained(plan);
+  EXPECT_THAT(text_of(explanation), StartsWith("jacobi, line 4: 31 cy/CL"));
+  const Json json = prediction_json(explanation, plain_words);
   EXPECT_TRUE(json.at("seconds").is_null());
   EXPECT_TRUE(json["loops"][0].at("seconds").is_null());
 }
 
 TEST(Json, HasThePromisedFields) {
-  const Json json = prediction_json(predicted(jacobi_plan(6000)));
+  const Json json = prediction_json(explained(jacobi_plan(6000)), plain_words);
   EXPECT_EQ(json.at("schema"), 1);
   const Json& loop = json.at("loops").at(0);
   EXPECT_EQ(loop.at("iterations").dump(), "35976004");
@@ -102,11 +102,11 @@ TEST(Json, HasThePromisedFields) {
 
 TEST(Reports, StayFiniteWithoutTripsFlopsOrTraffic) {
   Plan no_flops = jacobi_plan(10, 10);
-  no_flops.loops[0].flops = no_flops.loops[0].work.flops = {};
-  for (const Plan& plan : {jacobi_plan(2), workload_plan(0), no_flops, Plan{}}) {
-    const Prediction prediction = predicted(plan, 3);
-    EXPECT_TRUE(all_finite(prediction_json(prediction)));
-    EXPECT_THAT(text_of(prediction), Not(ContainsRegex("\\b(nan|inf)\\b")));
+  no_flops.loops[0].core->flops = no_flops.loops[0].core->work.flops = {};
+  for (const Plan& plan : {jacobi_plan(2), workload_plan(0), no_flops, plan_of({}, {})}) {
+    const Explanation explanation = explained(plan, 3);
+    EXPECT_TRUE(all_finite(prediction_json(explanation, plain_words)));
+    EXPECT_THAT(text_of(explanation), Not(ContainsRegex("\\b(nan|inf)\\b")));
   }
 }
 

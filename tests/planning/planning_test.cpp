@@ -2,9 +2,9 @@
 
 #include "engine/predict/extents.hpp"
 #include "engine/predict/reshaping.hpp"
-#include "engine/predict/size_binder.hpp"
 #include "engine/predict/version_choice.hpp"
 #include "engine/program/polynomial.hpp"
+#include "engine/program/size_names.hpp"
 
 namespace cyclecast {
 namespace {

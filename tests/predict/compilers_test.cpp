@@ -40,7 +40,8 @@ TEST_P(EachCompiler, IterationsPerTripAgreeWithTheFlopsOfATrip) {
       SourceText("plain.c", plain_loops, {compiler, {level}}, machine).predict({{"n", 4000}});
   ASSERT_EQ(prediction.loops.size(), 6);
   for (const auto& loop : prediction.loops) {
-    EXPECT_EQ(iterations_per_trip(loop) * loop.flops.value, flops_per_trip(loop)) << loop.function;
+    EXPECT_EQ(iterations_per_trip(loop) * core_of(loop).flops.value, flops_per_trip(loop))
+        << loop.site.function;
   }
 }
 
@@ -72,13 +73,13 @@ void paths(int n, int d[n][n]) {
 )");
   const Prediction prediction = source.predict({{"n", 1000}});
   const LoopPrediction taps = loop_of(prediction, "taps");
-  EXPECT_EQ(taps.iterations.value, 5000);
+  EXPECT_EQ(core_of(taps).iterations.value, 5000);
   EXPECT_EQ(iterations_per_trip(taps) * 2, flops_per_trip(taps));
-  EXPECT_THAT(taps.notes, Contains(HasSubstr("unrolled")));
-  EXPECT_THAT(loop_of(prediction, "copy").notes, Contains(HasSubstr("memcpy")));
-  EXPECT_THAT(loop_of(prediction, "useless").unsupported, HasSubstr("removed"));
-  EXPECT_THAT(loop_of(prediction, "paths").notes, Contains(HasSubstr("vector version never runs")));
-  EXPECT_FALSE(prediction.seconds);
+  EXPECT_THAT(notes_of(taps), Contains(HasSubstr("unrolled")));
+  EXPECT_THAT(notes_of(loop_of(prediction, "copy")), Contains(HasSubstr("memcpy")));
+  EXPECT_THAT(reason_of(loop_of(prediction, "useless")), HasSubstr("removed"));
+  EXPECT_THAT(notes_of(loop_of(prediction, "paths")), Contains(HasSubstr("vector version never runs")));
+  EXPECT_FALSE(prediction.total.seconds);
 }
 
 TEST(Reshaping, AnUnrolledTileIsNoInterchange) {
@@ -116,10 +117,10 @@ subroutine product(n, a, b, c)
 end
 )";
   const Prediction reordered = SourceText("order.f90", text, {"gfortran"}).predict({{"n", 500}});
-  EXPECT_THAT(loop_of(reordered, "across").notes, Contains(HasSubstr("interchanged")));
+  EXPECT_THAT(notes_of(loop_of(reordered, "across")), Contains(HasSubstr("interchanged")));
   EXPECT_NEAR(bytes_on(loop_of(reordered, "across"), 0), 24, 0.5);
   const LoopPrediction product = loop_of(reordered, "product");
-  EXPECT_THAT(product.notes, Contains(HasSubstr("jammed 2")));
+  EXPECT_THAT(notes_of(product), Contains(HasSubstr("jammed 2")));
   EXPECT_EQ(iterations_per_trip(product) * 2, flops_per_trip(product));
 
   const Prediction as_written =

@@ -18,11 +18,12 @@ void spmv(int n, const int *start, const int *column, const double *value, const
   }
 }
 )");
-  EXPECT_THAT(loop_of(source.predict({{"n", 20000}}), "spmv").unsupported, HasSubstr("--trips 5=N"));
+  EXPECT_THAT(reason_of(loop_of(source.predict({{"n", 20000}}), "spmv")), HasSubstr("trips (5 = N)"));
   const LoopPrediction loop = loop_of(source.predict({{"n", 20000}}, {.trips = {{"5", 2000}}}), "spmv");
-  EXPECT_EQ(loop.iterations.value, 4e7);
-  EXPECT_NEAR(loop.flops.value / memory_bytes(loop), 1.0 / 6, 0.002);
-  EXPECT_EQ(loop_of(source.predict({{"n", 1000}}, {.trips = {{"", 2.5}}}), "spmv").iterations.value, 2500);
+  EXPECT_EQ(core_of(loop).iterations.value, 4e7);
+  EXPECT_NEAR(core_of(loop).flops.value / memory_bytes(loop), 1.0 / 6, 0.002);
+  EXPECT_EQ(core_of(loop_of(source.predict({{"n", 1000}}, {.trips = {{"", 2.5}}}), "spmv")).iterations.value,
+            2500);
 }
 
 TEST(Data, ArgumentsSettleBranchesAndDataWeighsThem) {
@@ -50,12 +51,12 @@ void sometimes(int n, double *a) {
   EXPECT_NEAR(memory_bytes(loop_of(doubling, "choose")), 16, 0.1);
   for (const auto* prediction : {&dividing, &doubling}) {
     const LoopPrediction loop = loop_of(*prediction, "choose");
-    EXPECT_EQ(iterations_per_trip(loop) * loop.flops.value, flops_per_trip(loop));
+    EXPECT_EQ(iterations_per_trip(loop) * core_of(loop).flops.value, flops_per_trip(loop));
   }
-  EXPECT_NEAR(loop_of(dividing, "sometimes").work.overlapping.value, 100, 10);
-  EXPECT_NEAR(loop_of(doubling, "sometimes").work.overlapping.value, 800, 20);
+  EXPECT_NEAR(core_of(loop_of(dividing, "sometimes")).work.overlapping.value, 100, 10);
+  EXPECT_NEAR(core_of(loop_of(doubling, "sometimes")).work.overlapping.value, 800, 20);
 
-  EXPECT_THAT(loop_of(source.predict({{"*", 1000}}), "sometimes").unsupported, HasSubstr("--call costly="));
+  EXPECT_THAT(reason_of(loop_of(source.predict({{"*", 1000}}), "sometimes")), HasSubstr("call (costly = "));
   EXPECT_THAT([&] { (void)source.predict({{"*", 1000}}, {.branch = {{"12", 0.5}}}); },
               ThrowsMessage<InputError>(HasSubstr("choose from 11")));
 }
@@ -70,12 +71,13 @@ void fill(int rows, int columns, double s, double *a) {
   const auto refuses = [&](const std::map<std::string, double>& sizes, const char* message) {
     EXPECT_THAT([&] { (void)source.predict(sizes); }, ThrowsMessage<InputError>(HasSubstr(message)));
   };
-  refuses({}, "-p rows=1000 -p columns=1000");
+  refuses({}, "param (rows = 1000) the option param (columns = 1000)");
   refuses({{"rows", 10}, {"colums", 10}}, "did you mean 'columns'");
   refuses({{"*", 2.5}}, "not a whole number");
   refuses({{"*", 1e10}}, "overflows its 32-bit integer");
   refuses({{"*", 0}}, "zero trips");
-  EXPECT_EQ(loop_of(source.predict({{"*", 10}, {"ROWS", 3}, {"s", 0.5}}), "fill").iterations.value, 30);
+  EXPECT_EQ(core_of(loop_of(source.predict({{"*", 10}, {"ROWS", 3}, {"s", 0.5}}), "fill")).iterations.value,
+            30);
 }
 
 }  // namespace

@@ -33,14 +33,14 @@ void calling(int n, double *a) {
       {{"nx", 9000}, {"shape->NY", 8000}, {"v.size()", 1e8}, {"u.size", 30}, {"u[0].size", 70}, {"n", 100}});
   ASSERT_TRUE(prediction.complete());
   const LoopPrediction doubles = loop_of(prediction, "both"), floats = loop_of(prediction, "both", 1);
-  EXPECT_EQ(doubles.iterations.value, 72e6);
+  EXPECT_EQ(core_of(doubles).iterations.value, 72e6);
   EXPECT_EQ(iterations_per_trip(doubles) * 2, flops_per_trip(doubles));
   EXPECT_NEAR(memory_bytes(doubles), 24, 0.1);
   EXPECT_EQ(iterations_per_trip(floats), flops_per_trip(floats));
-  EXPECT_EQ(floats.work.per_cl.value, 16);
+  EXPECT_EQ(core_of(floats).work.per_cl.value, 16);
   EXPECT_NEAR(memory_bytes(loop_of(prediction, "ranged")), 8, 0.1);
-  EXPECT_EQ(loop_of(prediction, "rows").iterations.value, 2100);
-  EXPECT_EQ(loop_of(prediction, "calling").flops.value, 2);
+  EXPECT_EQ(core_of(loop_of(prediction, "rows")).iterations.value, 2100);
+  EXPECT_EQ(core_of(loop_of(prediction, "calling")).flops.value, 2);
 }
 
 constexpr std::string_view fortran_module = R"(
@@ -89,13 +89,14 @@ TEST(Fortran, ModulesDescriptorsAndBoundsWithEitherCompiler) {
                                                   {"x_min", -4},
                                                   {"x_max", 100}});
     ASSERT_TRUE(prediction.complete());
-    EXPECT_EQ(loop_of(prediction, "smooth").iterations.value, 72e6);
+    EXPECT_EQ(core_of(loop_of(prediction, "smooth")).iterations.value, 72e6);
     EXPECT_NEAR(memory_bytes(loop_of(prediction, "smooth")), 24, 0.1);
     EXPECT_NEAR(memory_bytes(loop_of(prediction, "sections")), 24, 0.1);
-    EXPECT_EQ(loop_of(prediction, "shaped").iterations.value, 600);
-    EXPECT_EQ(loop_of(prediction, "halo").iterations.value, 55);
+    EXPECT_EQ(core_of(loop_of(prediction, "shaped")).iterations.value, 600);
+    EXPECT_EQ(core_of(loop_of(prediction, "halo")).iterations.value, 55);
     for (const auto& loop : prediction.loops) {
-      EXPECT_EQ(iterations_per_trip(loop) * loop.flops.value, flops_per_trip(loop)) << loop.function;
+      EXPECT_EQ(iterations_per_trip(loop) * core_of(loop).flops.value, flops_per_trip(loop))
+          << loop.site.function;
     }
     EXPECT_THAT(source.folder.list(), testing::ElementsAre("fields.f90"));
   }
@@ -112,7 +113,7 @@ end
   const Prediction prediction = source.predict({{"n", 1000}});
   ASSERT_EQ(prediction.loops.size(), 2);
   for (const auto& loop : prediction.loops)
-    EXPECT_EQ(iterations_per_trip(loop) * loop.flops.value, flops_per_trip(loop));
+    EXPECT_EQ(iterations_per_trip(loop) * core_of(loop).flops.value, flops_per_trip(loop));
 }
 
 TEST(C, AStaticKernelTakesItsCallersSizeUnlessOverridden) {
@@ -124,16 +125,17 @@ static void lower(int n, double a[300][300]) {
 double data[300][300];
 int main(void) { lower(300, data); }
 )");
-  EXPECT_EQ(loop_of(source.predict({}), "lower").iterations.value, 300 * 301 / 2);
+  EXPECT_EQ(core_of(loop_of(source.predict({}), "lower")).iterations.value, 300 * 301 / 2);
   const Prediction overridden = source.predict({{"n", 100}});
-  EXPECT_EQ(loop_of(overridden, "lower").iterations.value, 5050);
-  EXPECT_THAT(overridden.assumptions, testing::Contains(testing::HasSubstr("overrides the 300")));
+  EXPECT_EQ(core_of(loop_of(overridden, "lower")).iterations.value, 5050);
+  EXPECT_THAT(sentences(overridden.diagnostics, Role::assumption, plain_words),
+              testing::Contains(testing::HasSubstr("overrides the 300")));
 }
 
 TEST(C, AnUnusedStaticKernelIsCompiledAnyway) {
   const SourceText source("unused.c",
                           "static void halve(int n, double *a) { for (int i = 0; i < n; ++i) a[i] /= 2; }");
-  EXPECT_GT(loop_of(source.predict({{"n", 1000}}), "halve").seconds.value, 0);
+  EXPECT_GT(loop_of(source.predict({{"n", 1000}}), "halve").seconds().value, 0);
 }
 
 TEST(OpenMp, OnlyLoopsWithADirectiveScale) {
@@ -156,11 +158,12 @@ void steps(int passes, int n, double *a) {
 )",
                           {.flags = {"-fopenmp"}});
   const Prediction prediction = source.predict({{"passes", 7}, {"n", 1000}});
-  const LoopWork first = loop_of(prediction, "steps").work, second = loop_of(prediction, "steps", 1).work;
+  const LoopWork first = core_of(loop_of(prediction, "steps")).work,
+                 second = core_of(loop_of(prediction, "steps", 1)).work;
   EXPECT_TRUE(first.parallel && second.parallel);
   EXPECT_EQ(first.forks + second.forks, 7);
   EXPECT_EQ(first.barriers + second.barriers, 7);
-  EXPECT_FALSE(loop_of(prediction, "steps", 2).work.parallel);
+  EXPECT_FALSE(core_of(loop_of(prediction, "steps", 2)).work.parallel);
 }
 
 }  // namespace

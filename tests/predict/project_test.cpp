@@ -18,8 +18,8 @@ void halve(double *a) { for (int i = 0; i < ROWS; ++i) a[i] /= 2; })");
           R"([{{"directory": "{}", "file": "src/a.c", "command": "cc -Iinclude -DBASE=4000 -c src/a.c -o a.o"}}])",
           project.path().string()));
   const Machine machine = load_machine("xeon-6248");
-  EXPECT_EQ(Study({source}, machine.target).plan(machine, {}).loops.at(0).iterations.value, 8000);
-  EXPECT_THAT([&] { Study({source, "", {.compile_commands = "none"}}, machine.target); },
+  EXPECT_EQ(planner_for({source}, machine).plan(machine, {}).loops.at(0).core->iterations.value, 8000);
+  EXPECT_THAT([&] { planner_for({source, "", {.compile_commands = "none"}}, machine); },
               testing::ThrowsMessage<InputError>(testing::HasSubstr("config.h")));
 }
 
@@ -30,9 +30,9 @@ TEST(Project, FortranModulesAreFoundBesideTheSource) {
                                            "subroutine step(a)\n use kinds\n real(wp) :: a(cells)\n do i = "
                                            "1, cells\n a(i) = 2 * a(i)\n end do\nend\n");
   const Machine machine = load_machine("xeon-6248");
-  const Plan plan = Study({source}, machine.target).plan(machine, {{{"cells", 500}}});
-  EXPECT_EQ(plan.loops.at(0).iterations.value, 500);
-  EXPECT_EQ(plan.loops.at(0).work.element_bytes, 4);
+  const Plan plan = planner_for({source}, machine).plan(machine, {{{"cells", 500}}});
+  EXPECT_EQ(plan.loops.at(0).core->iterations.value, 500);
+  EXPECT_EQ(plan.loops.at(0).core->work.element_bytes, 4);
   EXPECT_THAT(project.list(), testing::ElementsAre("kinds.f90", "step.f90"));
 }
 
@@ -47,12 +47,12 @@ for (int j = 1; j < M - 1; ++j)
 )",
                           {}, "xeon-e5-2680");
   const LoopPrediction loop = source.predict({{"*", 6000}}).loops.at(0);
-  EXPECT_EQ(loop.position.line, 6);
-  EXPECT_EQ(loop.iterations.value, 5998.0 * 5998);
-  EXPECT_NEAR(loop.links.at(0).cycles.value, 10, 1);
-  EXPECT_NEAR(loop.links.at(1).cycles.value, 6, 0.6);
-  EXPECT_NEAR(loop.links.at(2).cycles.value, 12.7, 1.27);
-  EXPECT_NEAR(loop.ecm.textbook.value, 36.7, 3.67);
+  EXPECT_EQ(loop.site.position.line, 6);
+  EXPECT_EQ(core_of(loop).iterations.value, 5998.0 * 5998);
+  EXPECT_NEAR(result_of(loop).ecm.transfers.at(0).value, 10, 1);
+  EXPECT_NEAR(result_of(loop).ecm.transfers.at(1).value, 6, 0.6);
+  EXPECT_NEAR(result_of(loop).ecm.transfers.at(2).value, 12.7, 1.27);
+  EXPECT_NEAR(result_of(loop).ecm.textbook.value, 36.7, 3.67);
 }
 
 TEST(Project, AssemblyStreamsComeFromMemoryUnlessSized) {
@@ -72,12 +72,31 @@ TEST(Project, AssemblyStreamsComeFromMemoryUnlessSized) {
   ret
 )");
   const Prediction unsized = source.predict({}), small = source.predict({{"n", 1003}});
-  EXPECT_EQ(small.loops.at(1).iterations.value, 3);
+  EXPECT_EQ(core_of(small.loops.at(1)).iterations.value, 3);
   EXPECT_EQ(iterations_per_trip(unsized.loops.at(0)), 4);
   EXPECT_NEAR(memory_bytes(unsized.loops.at(0)), 24, 0.01);
-  EXPECT_FALSE(unsized.seconds);
+  EXPECT_FALSE(unsized.total.seconds);
   EXPECT_EQ(memory_bytes(small.loops.at(0)), 0);
-  EXPECT_TRUE(small.seconds);
+  EXPECT_TRUE(small.total.seconds);
+}
+
+TEST(Project, AFunctionsUnknownWithholdsItsTimeAndTheTotal) {
+  const SourceText source("two.c", R"(
+void halve(int n, double *a) { for (int i = 0; i < n; ++i) a[i] /= 2; }
+void triple(int n, double *a) { for (int i = 0; i < n; ++i) a[i] *= 3; }
+)");
+  static constexpr DiagnosticOf<> hidden_work{"hidden-work", Role::unknown, "it does more than its loops"};
+  Program program = source.planner.program();
+  program.functions.at(1).diagnostics.push_back(hidden_work({}));
+  const Planner planner(std::make_shared<const Program>(program), source.machine.target);
+  const Conditions conditions{{{"n", 1000}}};
+  const Prediction prediction =
+      evaluate(planner.plan(source.machine, conditions), source.machine, conditions);
+  EXPECT_FALSE(prediction.complete());
+  EXPECT_FALSE(prediction.total.seconds);
+  EXPECT_TRUE(prediction.kernels.at(0).timing);
+  EXPECT_FALSE(prediction.kernels.at(1).timing);
+  EXPECT_EQ(prediction.total.modelled, source.predict({{"n", 1000}}).total.seconds);
 }
 
 }  // namespace
