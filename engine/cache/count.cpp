@@ -19,6 +19,7 @@ using Wide = __int128;
 using Kind = Expression::Kind;
 
 constexpr int max_variables = 24;  // Counters, then one for each distinct rounded quotient.
+// These only bound the time: past them, a sum goes term by term or is refused.
 constexpr std::size_t max_walls = 2000;
 constexpr std::int64_t max_period = 1 << 20;
 constexpr std::int64_t max_terms = 5'000'000;
@@ -203,9 +204,7 @@ class Summation {
 
   // Leaves out the factors of the plain loops, whose counters nothing uses.
   Wide from(std::size_t depth) {
-    if (++terms_ > max_terms) {
-      throw Unsupported(says::irregular_trips({}));
-    }
+    if (++terms_ > max_terms) throw Unsupported(says::irregular_trips({}));
     if (depth == trips_.size()) return summand_.at(counters_);
     const std::int64_t count = trips_[depth].at(counters_);
     if (count <= 0) return 0;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int tag_shift = 64 - LruCaches::line_bits;
 constexpr std::uint64_t dirty_bit = 1;
-constexpr double max_simulated_lines = 1 << 26;
+constexpr double max_simulated_lines = 1 << 26;  // Their entries take 512 MiB.
 
 bool same_line(std::uint64_t a, std::uint64_t b) { return (a ^ b) >> tag_shift == 0; }
 
@@ -42,9 +42,8 @@ LruCaches::LruCaches(const Hierarchy& hierarchy, int accounts)
     for (int core = 0; core < cores; ++core) {
       if (core % shape.sharers == 0) {
         lines_ += lines;
-        if (lines_ > max_simulated_lines || accounts > max_accounts) {
+        if (lines_ > max_simulated_lines || accounts > max_accounts)
           throw Unsupported(says::caches_too_large({}));
-        }
         const int ways = std::clamp<double>(lines, 1, shape.ways);
         const auto sets = std::max<std::uint64_t>(1, lines / ways);
         caches_.push_back({sets, std::has_single_bit(sets), ways, paths_[core].caches.size(),

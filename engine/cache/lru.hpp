@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/cache/traffic.hpp"
+#include "engine/cache/hierarchy.hpp"
 
 namespace cyclecast {
 

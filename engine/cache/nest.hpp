@@ -22,6 +22,8 @@ struct Scatter {
   int draw = 0;
   // 0: uniformly random, the worst case. 1: the draws walk through the span once, in order, the best case.
   double locality = 0;
+
+  [[nodiscard]] bool mostly_ordered() const { return locality >= 0.5; }
 };
 
 // Touches `bytes` at offset + sum of strides[d] * (counter at depth d), from the line-aligned start of

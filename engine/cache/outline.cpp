@@ -20,9 +20,11 @@ bool move_together(const Access& a, const Access& b) {
 // as many lines as a fixed place in that row.
 void settle_scatter(Access& access, Bytes line) {
   if (!access.scatter) return;
+  constexpr double near_steps = 4;  // A judgement.
   auto& stride = access.strides[access.scatter->depth];
   const double span = access.scatter->span.value;
-  if (span <= line.value || (stride != 0 && span <= 4 * std::max<double>(std::abs(stride), line.value))) {
+  if (span <= line.value ||
+      (stride != 0 && span <= near_steps * std::max<double>(std::abs(stride), line.value))) {
     access.scatter.reset();
   } else {
     stride = 0;
@@ -135,7 +137,7 @@ class Outliner {
     const int split = reference.parallel_depth;
     if (split == max_nest_depth) return;
     const bool drawn_apart =
-        access.scatter && access.scatter->depth >= split && access.scatter->locality >= 0.5;
+        access.scatter && access.scatter->depth >= split && access.scatter->mostly_ordered();
     reference.common = access.strides[split] == 0 && !drawn_apart;
   }
 
@@ -161,7 +163,7 @@ class Outliner {
 }  // namespace
 
 Outline::Outline(const Nests& program, Bytes line) : arrays(program.arrays) {
-  scopes.reserve(8);
+  scopes.reserve(8);  // Enough for most kernels.
   references.reserve(16);
   Outliner(*this, line).add_scope(program.body, nullptr, true);
 }

@@ -6,8 +6,9 @@
 namespace cyclecast {
 namespace {
 
-// Steps of a staircase, by how many staircases it stands in.
+// Steps of a staircase, by how many staircases it stands in. A judgement of time against precision.
 constexpr std::array stair_steps{8, 4, 2, 1};
+constexpr int least_flat_part = 4;  // One in so many iterations; a shorter part is left to the stairs.
 // Drawn addresses are kept this far from all others, until a whole sweep has spread them over their span.
 constexpr double far_away = -0x1p40;
 
@@ -107,7 +108,7 @@ class Reach {
       return good;
     };
     const Range flat{middle - farthest(middle, -1), middle + farthest(trips - 1 - middle, 1) + 1};
-    return flat.end - flat.first > trips / 4 ? flat : Range{};
+    return flat.end - flat.first > trips / least_flat_part ? flat : Range{};
   }
 
   // Whether a loop that shapes no other steps through the array by this much: it is then a row's length.

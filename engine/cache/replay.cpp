@@ -29,9 +29,7 @@ Replay::Replay(const Nests& program, const Hierarchy& hierarchy)
       line_(hierarchy.line.value),
       line_shift_(std::countr_zero<std::uint64_t>(line_)),
       links_(hierarchy.caches.size()) {
-  if (!std::has_single_bit<std::uint64_t>(line_)) {
-    throw Unsupported(says::odd_line_size({}));
-  }
+  if (!std::has_single_bit<std::uint64_t>(line_)) throw Unsupported(says::odd_line_size({}));
   CacheProbe place;
   add_stage(program.body, nullptr, place, true);
 }

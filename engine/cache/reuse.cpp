@@ -9,6 +9,10 @@
 namespace cyclecast {
 namespace {
 
+// Both are judgements, which tests/cache holds against the simulator.
+constexpr double transposed_pace = 8;  // Two walks cross if one takes steps so much longer than the other.
+constexpr double least_cycle_share = 0.25;  // Of a reference's lines: a smaller reuse does not set its cycle.
+
 class ReuseFinder {
  public:
   ReuseFinder(const Outline& outline, Bytes line)
@@ -276,7 +280,7 @@ class ReuseFinder {
     const Reference& which = reference(slot);
     for (int depth = from; depth < which.depth; ++depth) {
       if (which.access.scatter && depth >= which.sweep_depth)
-        return which.access.scatter->locality >= 0.5 ? 1 : 0;
+        return which.access.scatter->mostly_ordered() ? 1 : 0;
       if (runs_[which.scopes[depth]].trips > 1) return which.access.strides[depth];
     }
     return 1;
@@ -299,7 +303,8 @@ class ReuseFinder {
     };
     reuse.least = passing(from > 0, to < 0);
     reuse.most = passing(from < 0, to > 0);
-    const bool transposed = from != 0 && to != 0 && std::max(std::abs(from / to), std::abs(to / from)) > 8 &&
+    const bool transposed = from != 0 && to != 0 &&
+                            std::max(std::abs(from / to), std::abs(to / from)) > transposed_pace &&
                             std::min(std::abs(from), std::abs(to)) > 1;
     if (transposed) {  // On average three quarters of both steps pass.
       reuse.least = (passing(false, false) + all) * 0.5;
@@ -328,7 +333,8 @@ class ReuseFinder {
     found_.list.push_back(reuse);
     if (depth < 0) return;
     tallies_[heir.reference].novel[depth] -= bytes * body.sample.weight;
-    if (carried && inheritance.bytes > heir.fresh / 4) cycles_.emplace_back(heir.reference, reuse.most);
+    if (carried && inheritance.bytes > heir.fresh * least_cycle_share)
+      cycles_.emplace_back(heir.reference, reuse.most);
   }
 
   // Lines that were new in an iteration of a loop, but not new to the loop, come from iterations long past.

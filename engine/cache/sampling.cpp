@@ -7,6 +7,7 @@
 namespace cyclecast {
 namespace {
 
+// Judgements of time against precision: samples multiply from one level of a nest to the next.
 constexpr std::array samples_by_nesting{Samples::most - 2, 6, 3, 2, 1};
 constexpr int samples_of_shear = 3;
 
@@ -51,10 +52,9 @@ Samples Sampler::samples_of(const Outline& outline, int id, const Counters& coun
   count = std::min(count, between);
   samples.coarse = count > 1;
   phase_ = sampled == 0 ? 0.5 : std::fmod(phase_ + std::numbers::phi, 1);
-  const double phase = phase_;
   for (int i = 0; i < count; ++i) {
     const double width = static_cast<double>(between) / count;
-    add(1 + std::min(between - 1, static_cast<std::int64_t>((i + phase) * width)), width);
+    add(1 + std::min(between - 1, static_cast<std::int64_t>((i + phase_) * width)), width);
   }
   if (ends_apart) add(trips - 1, 1);
   return samples;

@@ -15,7 +15,7 @@
 namespace cyclecast {
 namespace {
 
-// In touches of lines.
+// All of these are judgements of time against precision. Work is in touches of lines.
 constexpr double window_work = 25'000;
 constexpr double least_sampled_work = 250'000;
 constexpr double max_work = 1'000'000'000;
@@ -24,6 +24,10 @@ constexpr double refill_margin = 1.25;  // Some sets get fewer lines than others
 // Of a loop whose iterations differ in shape, by how many such loops around it are sampled.
 constexpr std::array most_windows{12, 3, 1};
 constexpr std::int64_t parallel_batch = 256;  // Iterations of an innermost loop that a core runs at a turn.
+constexpr std::int64_t least_stratum_rounds = 12;
+constexpr double flushing_fills = 4;  // Times the caches' lines: so many touches leave nothing older in them.
+constexpr double evening_entries = 1000;  // Over so many entries of a loop, chance evens out.
+constexpr double least_round_work = 0.01, least_period_fills = 0.25;  // Keep quotients finite.
 
 class Simulation {
  public:
@@ -80,7 +84,7 @@ class Simulation {
     double share = stage.loop->share;
     double entries = 1;
     for (int depth = 0; depth < stage.depth; ++depth) entries *= replay_.trips[depth];
-    if (share < 1 && entries >= 1000) {  // Chance evens out over that many.
+    if (share < 1 && entries >= evening_entries) {
       if (!replay_.chance(share)) return;
       share = 1;
     }
@@ -90,9 +94,7 @@ class Simulation {
     if (stage.splits && hierarchy_.team > 1) share *= split(run, trips);
     if (start_ == Start::isolated && stage.repeats) share *= std::exchange(run.rounds, 1);
     weighted(share, [&] { run_loop(run); });
-    if (replay_.work > max_work) {
-      throw Unsupported(says::simulation_too_long({}));
-    }
+    if (replay_.work > max_work) throw Unsupported(says::simulation_too_long({}));
   }
 
   // Gives the simulated cores the chunks in the middle. Returns how many times their work the team does.
@@ -116,8 +118,9 @@ class Simulation {
     const std::int64_t first = run.next;
     const std::int64_t length = std::max<std::int64_t>(0, run.rounds - first - (run.stage.reshapes ? 1 : 0));
     const int most = most_windows[std::min<int>(sampled_, most_windows.size() - 1)];
-    const auto strata = varies(run) ? std::clamp<std::int64_t>(length / 12, 1, most) : 1;
-    const double worth_sampling = std::max(least_sampled_work, 4 * replay_.caches.lines()) / strata;
+    const auto strata = varies(run) ? std::clamp<std::int64_t>(length / least_stratum_rounds, 1, most) : 1;
+    const double worth_sampling =
+        std::max(least_sampled_work, flushing_fills * replay_.caches.lines()) / strata;
     for (std::int64_t i = 1; i <= strata; ++i) {
       run_stratum(run, first + (length / strata * i) + (i == strata ? length % strata : 0), worth_sampling);
     }
@@ -145,7 +148,7 @@ class Simulation {
   }
 
   [[nodiscard]] std::int64_t window_rounds(const Run& run) const {
-    const double periods = std::ceil(window_work / std::max(run.work, 0.01) / period(run));
+    const double periods = std::ceil(window_work / std::max(run.work, least_round_work) / period(run));
     return period(run) * static_cast<std::int64_t>(periods);
   }
 
@@ -209,7 +212,8 @@ class Simulation {
     const double skipped = end - run.next;
     double fills_per_round = run.fills;
     for (std::int64_t rounds = window_rounds(run); run.next < end; rounds *= 2) {
-      const double to_refill = std::floor(refill / std::max(fills_per_round, 0.25 / run.stage.period));
+      const double to_refill =
+          std::floor(refill / std::max(fills_per_round, least_period_fills / run.stage.period));
       if (to_refill < end - run.next) {
         rounds = static_cast<std::int64_t>(to_refill);
         run.next = end - rounds;
@@ -262,7 +266,7 @@ class Simulation {
       credit += skim_allowance_;
       if (credit <= 0) continue;
       const double work = replay_.work;
-      replay_.skim(probe, stage.depth + 1, work + (4 * replay_.caches.lines()));
+      replay_.skim(probe, stage.depth + 1, work + (flushing_fills * replay_.caches.lines()));
       credit -= replay_.work - work;
     }
   }

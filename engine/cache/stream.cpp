@@ -6,7 +6,7 @@
 namespace cyclecast {
 namespace {
 
-// A prefetcher runs at least this many lines ahead, so it does not notice a shorter jump.
+// A prefetcher runs at least this many lines ahead, so it does not notice a shorter jump. A judgement.
 constexpr double lines_ahead = 4;
 
 }  // namespace

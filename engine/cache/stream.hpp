@@ -3,7 +3,8 @@
 
 #include <span>
 
-#include "engine/cache/traffic.hpp"
+#include "engine/cache/hierarchy.hpp"
+#include "engine/cache/nest.hpp"
 
 namespace cyclecast {
 

@@ -11,6 +11,12 @@
 namespace cyclecast {
 namespace {
 
+// Judgements that choose the layer conditions to show; no traffic depends on them.
+constexpr double same_need = 1.5;  // Needs within this factor are one condition ...
+constexpr double least_joined_saving =
+    0.25;                              // ... and the largest that saves this share of the most stands for it.
+constexpr double least_saving = 0.05;  // Of the traffic that is left when it is the first to fail.
+
 // What is kept of a reference.
 struct Source {
   int account = 0, array = 0;
@@ -159,14 +165,14 @@ std::vector<LayerCondition> joined(std::vector<LayerCondition> all) {
   Bytes weightiest;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const bool near = i > 0 && all[i].account == all[i - 1].account && all[i].depth == all[i - 1].depth &&
-                      all[i].needed < all[i - 1].needed * 1.5;
+                      all[i].needed < all[i - 1].needed * same_need;
     if (!near) {
       conditions.push_back(all[i]);
       weightiest = all[i].saved;
       continue;
     }
     conditions.back().saved += all[i].saved;
-    if (all[i].saved >= weightiest * 0.25) conditions.back().needed = all[i].needed;
+    if (all[i].saved >= weightiest * least_joined_saving) conditions.back().needed = all[i].needed;
     weightiest = std::max(weightiest, all[i].saved);
   }
   return conditions;
@@ -216,13 +222,12 @@ std::vector<LayerCondition> ReuseProfile::layer_conditions(int team) const {
   }
   auto conditions = joined(std::move(all));
   std::ranges::sort(conditions, {}, [](const auto& c) { return std::tuple(c.account, c.needed); });
-  // A condition matters if it saves a twentieth of the traffic that is left when it is the first to fail.
   std::vector<LayerCondition> weighty;
   Bytes left;
   for (auto condition = conditions.rbegin(); condition != conditions.rend(); ++condition) {
     if (condition != conditions.rbegin() && condition[-1].account != condition->account) left = {};
     left += condition->saved;
-    if (condition->saved >= left * 0.05) weighty.push_back(*condition);
+    if (condition->saved >= left * least_saving) weighty.push_back(*condition);
   }
   std::ranges::reverse(weighty);
   return weighty;
@@ -230,10 +235,6 @@ std::vector<LayerCondition> ReuseProfile::layer_conditions(int team) const {
 
 std::vector<Traffic> analytic_traffic(const Nests& program, const Hierarchy& hierarchy, Start start) {
   return ReuseProfile(program, hierarchy.line).traffic(hierarchy, start);
-}
-
-std::vector<LayerCondition> layer_conditions(const Nests& program, Bytes line, int team) {
-  return ReuseProfile(program, line).layer_conditions(team);
 }
 
 }  // namespace cyclecast

@@ -1,52 +1,13 @@
-// Bytes that cross each link of a cache hierarchy.
+// The cache models: from nests to the traffic on each link.
 #pragma once
 
 #include <memory>
 #include <vector>
 
+#include "engine/cache/hierarchy.hpp"
 #include "engine/cache/nest.hpp"
-#include "engine/support/units.hpp"
 
 namespace cyclecast {
-
-struct CacheShape {
-  Bytes capacity;
-  int ways = 8;
-  int sharers = 1;  // Members of the team that use one such cache.
-  bool victim = false, write_allocate = true;
-
-  bool operator==(const CacheShape&) const = default;
-};
-
-struct Hierarchy {
-  Bytes line{64};
-  std::vector<CacheShape> caches;  // From the core outwards. Link i lies behind cache i.
-  int team = 1;                    // Cores that split the parallel loops.
-};
-
-enum class Start {
-  warm,     // The steady state of running the program again and again.
-  cold,     // Its first run.
-  isolated  // Nothing survives from one nest to the next, nor between passes of a loop that moves no address.
-};
-
-// Totals for one run of the program by the whole team. What memory supplies passes every link.
-struct LinkTraffic {
-  Bytes loaded;        // In, for loads.
-  Bytes allocated;     // In, for stores that miss.
-  Bytes written_back;  // Out, dirty.
-  Bytes evicted;       // Out, clean, into a victim cache.
-  Bytes streamed;      // Out, by non-temporal stores.
-  Bytes scattered;     // The part of in() at addresses that come from data: no prefetcher sees it coming.
-  Bytes strided;       // The part of in() that skips lines from one iteration to the next.
-  double streams = 0;  // Sequential streams that miss at the same time on one core.
-  Bytes run;           // The mean length of such a stream before it jumps.
-
-  [[nodiscard]] Bytes in() const { return loaded + allocated; }
-  [[nodiscard]] Bytes out() const { return written_back + evicted + streamed; }
-};
-
-using Traffic = std::vector<LinkTraffic>;  // By link.
 
 // A reuse that hits in a cache as long as `needed` fits one core's part of it.
 struct LayerCondition {
@@ -83,7 +44,5 @@ class ReuseProfile {
                                                     Start start);
 [[nodiscard]] std::vector<Traffic> simulated_traffic(const Nests& program, const Hierarchy& hierarchy,
                                                      Start start);
-
-[[nodiscard]] std::vector<LayerCondition> layer_conditions(const Nests& program, Bytes line, int team);
 
 }  // namespace cyclecast

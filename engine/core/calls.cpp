@@ -4,7 +4,6 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
-#include <array>
 
 #include "engine/core/diagnostics.hpp"
 #include "engine/program/symbol_names.hpp"
@@ -63,18 +62,19 @@ MathFunction math_function(llvm::StringRef symbol) {
 }
 
 int vector_arguments(std::string_view name) {
-  static constexpr auto binary =
-      std::to_array<std::string_view>({"pow", "atan2", "hypot", "fmod", "fmin", "fmax", "remainder"});
-  return std::ranges::any_of(binary, [&](auto each) { return name.starts_with(each); }) ? 2 : 1;
+  return starts_with_any(name, {"pow", "atan2", "hypot", "fmod", "fmin", "fmax", "remainder"}) ? 2 : 1;
 }
 
 std::optional<PricedCall> machine_price(const MathFunction& function, const PortModel& model,
                                         int vector_bits) {
+  constexpr int narrowest_vector = 128;  // Bits: SSE and NEON.
   const bool single = function.name.ends_with('f') && function.name != "erf" && function.name != "modf";
   const int element_bits = single ? 32 : 64;
-  const int lanes = function.lanes > 0 ? function.lanes : std::max(128, vector_bits) / element_bits;
+  const int lanes =
+      function.lanes > 0 ? function.lanes : std::max(narrowest_vector, vector_bits) / element_bits;
   const auto key =
-      lanes == 1 ? function.name : fmt::format("{}_{}", function.name, std::max(128, lanes * element_bits));
+      lanes == 1 ? function.name
+                 : fmt::format("{}_{}", function.name, std::max(narrowest_vector, lanes * element_bits));
   auto found = model.calls.find(key);
   if (found == model.calls.end()) found = model.calls.find(function.name);
   if (found == model.calls.end() && single)
@@ -106,9 +106,8 @@ std::optional<PricedCall> listed_price(const std::string& symbol, const std::map
 }
 
 bool is_priced_elsewhere(std::string_view symbol) {
-  static constexpr auto prefixes = std::to_array<std::string_view>(
-      {"memcpy", "memset", "memmove", "__memcpy", "__memset", "__memmove", "__kmpc_", "GOMP_", "omp_"});
-  return std::ranges::any_of(prefixes, [&](auto prefix) { return symbol.starts_with(prefix); });
+  return starts_with_any(symbol, {"memcpy", "memset", "memmove", "__memcpy", "__memset", "__memmove",
+                                  "__kmpc_", "GOMP_", "omp_"});
 }
 
 }  // namespace cyclecast

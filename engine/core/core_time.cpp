@@ -10,6 +10,7 @@
 #include "engine/core/diagnostics.hpp"
 #include "engine/core/paths.hpp"
 #include "engine/core/pipeline.hpp"
+#include "engine/core/translation.hpp"
 #include "engine/program/symbol_names.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
@@ -17,8 +18,12 @@
 namespace cyclecast {
 namespace {
 
-constexpr std::size_t most_instructions_per_loop = 50'000, deepest_priced_call = 8;
+constexpr std::size_t most_instructions_per_loop = 50'000, deepest_priced_call = 8;  // Bound the time.
 constexpr double longest_simulated_trip = 20'000;  // Cycles. Neighbouring trips hardly overlap beyond it.
+constexpr double window_limited =
+    1.1;  // A judgement: by this factor the pipeline must exceed the bound to count.
+// A call, a jump through the linkage table and a return, and one more for the registers that are saved.
+constexpr double branches_per_bare_call = 4;
 
 std::string_view units_of(const InstructionClass& type) {
   using enum InstructionKind;
@@ -85,12 +90,13 @@ class LoopTimer {
 
     const auto bound = std::max({ports, time_.issue + time_.calls, time_.recurrence});
     const auto steady = simulated(bound);
-    time_.limiter = steady > 1.1 * bound ? "long dependency chains that outrun the out-of-order window"
-                                         : limiter(bound, all);
+    time_.limiter = steady > window_limited * bound
+                        ? "long dependency chains that outrun the out-of-order window"
+                        : limiter(bound, all);
     time_.occupancy = occupancy();
     time_.trips_in_flight = steady.value > 0 ? time_.latency.value / steady.value : 0;
     // With room to spare, more could overlap than do.
-    if (steady <= 1.1 * bound)
+    if (steady <= window_limited * bound)
       time_.trips_in_flight = std::max(time_.trips_in_flight, stretches_in_flight(time_.occupancy, model_));
     count_mispredictions();
     // While the front end recovers from a misprediction, older operations keep the ports and chains busy.
@@ -111,9 +117,8 @@ class LoopTimer {
   }
 
   void translate() {
-    if (loop_.instructions.size() > most_instructions_per_loop) {
+    if (loop_.instructions.size() > most_instructions_per_loop)
       throw Unsupported(says::too_many_instructions({}, most_instructions_per_loop));
-    }
     bool after_store = false;
     for (int index = 0; index < int(loop_.instructions.size()); ++index) {
       const int block = loop_.instructions[index].block;
@@ -133,9 +138,8 @@ class LoopTimer {
     }
     if (!unpriced_.empty()) refuse_unpriced_calls();
     link_loads_to_stores(ops_, loop_, model_);
-    if (std::ranges::any_of(code_.blocks, &BlockLayout::guards_errno)) {
+    if (std::ranges::any_of(code_.blocks, &BlockLayout::guards_errno))
       add_once(time_.diagnostics, says::no_errno_path({}));
-    }
   }
 
   [[nodiscard]] bool fuses_with_next(int index) const {
@@ -159,8 +163,9 @@ class LoopTimer {
     return op;
   }
 
-  // A call, a jump through the linkage table and a return, with the registers that the callee saves.
-  [[nodiscard]] Cycles bare_call() const { return 4 * std::max(model_.taken_branch, Cycles{1}); }
+  [[nodiscard]] Cycles bare_call() const {
+    return branches_per_bare_call * std::max(model_.taken_branch, Cycles{1});
+  }
 
   PricedCall price(const std::string& symbol) {
     const auto& decoded = *analysis_.code.decoded;
@@ -298,9 +303,8 @@ class LoopTimer {
 
   void count_mispredictions() {
     for (int block = 0; block < int(loop_.blocks.size()); ++block) {
-      if (branching_.is_guessed(block) && !overhead_only_) {
+      if (branching_.is_guessed(block) && !overhead_only_)
         add_once(time_.diagnostics, says::guessed_machine_branch({}, 100 * options_.branch_probability));
-      }
       const bool told = std::size_t(block) < options_.predictable.size();
       const bool predictable =
           !loop_.blocks[block].tests_data || (told ? bool(options_.predictable[block]) : overhead_only_);
@@ -313,9 +317,8 @@ class LoopTimer {
       const Cycles each = *model_.misprediction + decided_after_[block];
       time_.mispredictions += time_.block_shares[block] * rate * each / Trips{1};
     }
-    if (time_.mispredictions.value > 0 && !options_.misprediction_rate) {
+    if (time_.mispredictions.value > 0 && !options_.misprediction_rate)
       add_once(time_.diagnostics, says::rarer_way_mispredicted({}, model_.misprediction->value));
-    }
   }
 
   [[nodiscard]] CyclesPerTrip access_time() const {
@@ -358,7 +361,7 @@ class LoopTimer {
   void list_pressure(const PortBalance& ports) {
     const auto& names = analysis_.core.port_names();
     for (int port = 0; port < int(names.size()); ++port) {
-      if (ports.busy(port) < 1e-6) continue;
+      if (ports.busy(port) < balance_tolerance) continue;
       PortPressure pressure{names[port], {ports.busy(port)}, std::vector<double>(loop_.instructions.size())};
       for (const auto& op : ops_) {
         for (const auto& demand : op.demands) {
@@ -389,13 +392,6 @@ class LoopTimer {
 };
 
 }  // namespace
-
-double stretches_in_flight(Occupancy each, const PortModel& model) {
-  const double by_window = model.window / std::max(each.window, 1.0);
-  return 1 + (each.scheduler > 0 && model.scheduler > 0
-                  ? std::min(by_window, model.scheduler / each.scheduler)
-                  : by_window);
-}
 
 CoreTime core_time(const MachineCode& code, int loop, const PortModel& model, const CoreOptions& options) {
   const auto& target = code.decoded->listing.target;

@@ -7,33 +7,15 @@
 // Ignored: decoding, code alignment, how ports are really assigned, and accesses that cross a cache line.
 #pragma once
 
-#include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "engine/machine/port_model.hpp"
+#include "engine/core/occupancy.hpp"
+#include "engine/core/options.hpp"
 #include "engine/program/machine_code.hpp"
 #include "engine/support/diagnostic.hpp"
-#include "engine/support/units.hpp"
 
 namespace cyclecast {
-
-struct CoreOptions {
-  double branch_probability = 0.5;  // Of falling through a branch that `block_shares` does not settle.
-  std::optional<double> misprediction_rate;  // Per data-dependent branch; default: its rarer arm's share.
-  // By block, or empty: the share of trips that run it, where the source tells.
-  std::vector<std::optional<double>> block_shares;
-  std::vector<bool> predictable;  // By block, or empty: its branch follows sizes and counters, not data.
-  int through_inner_loop = -1;    // Count only trips that enter this inner loop.
-  // Per call, by symbol or source name, on top of the machine file's.
-  std::map<std::string, Cycles> call_prices;
-  // The code only leads to the loops that matter: no pipeline, and memcpy, memset and OpenMP's runtime cost
-  // just a call. Implied for a function's body and for a loop with inner loops.
-  bool overhead_only = false;
-
-  bool operator==(const CoreOptions&) const = default;
-};
 
 struct PortPressure {
   std::string port;
@@ -45,14 +27,6 @@ struct Arm {
   std::vector<int> blocks;
   double share = 0;
   CyclesPerTrip total;  // If every trip took this path, and so none were mispredicted.
-};
-
-// The room that a stretch of code takes while it waits.
-struct Occupancy {
-  double window = 0, scheduler = 0;
-
-  [[nodiscard]] Occupancy times(double count) const { return {window * count, scheduler * count}; }
-  void operator+=(Occupancy more) { *this = {window + more.window, scheduler + more.scheduler}; }
 };
 
 struct CoreTime {
@@ -70,9 +44,6 @@ struct CoreTime {
   std::vector<Arm> arms;                 // Empty without branches.
   Diagnostics diagnostics;
 };
-
-// How many stretches of code overlap: one retiring, and what fits behind it.
-[[nodiscard]] double stretches_in_flight(Occupancy each, const PortModel& model);
 
 // Inner loops cost nothing here. Throws Unsupported for a call without a price or an instruction without
 // scheduling data. May run on several threads at once.

@@ -1,8 +1,7 @@
 // Instructions as the core executes them: a load, a computation and a store, each with its ports and latency.
 #pragma once
 
-#include <memory>
-#include <string>
+#include <algorithm>
 #include <vector>
 
 #include "engine/core/ports.hpp"
@@ -38,31 +37,13 @@ struct MicroOp {
   [[nodiscard]] bool loads() const { return type.kind == InstructionKind::load; }
   [[nodiscard]] bool stores() const { return type.kind == InstructionKind::store; }
   // From this one's start until `input` of another is ready.
-  [[nodiscard]] double delay_to(const MicroOpInput& input) const;
-};
-
-// LLVM's scheduling model for a CPU with a machine file's corrections. Not for several threads at once.
-class Core {
- public:
-  // Throws InputError for a CPU or a port that LLVM does not know.
-  Core(const Target& target, PortModel model);
-  ~Core();
-  Core(const Core&) = delete;
-  Core& operator=(const Core&) = delete;
-
-  // The model, with LLVM's figures wherever it had none.
-  [[nodiscard]] const PortModel& model() const;
-  [[nodiscard]] const std::vector<std::string>& port_names() const;
-  // The CPU whose scheduling model LLVM uses for this one; empty if it has its own.
-  [[nodiscard]] std::string borrowed_from() const;
-
-  // Throws Unsupported if the CPU lacks the instruction, or LLVM its scheduling data.
-  // `after_store`: the last access before it was a store.
-  [[nodiscard]] std::vector<MicroOp> translate(const Decoded& instruction, bool after_store);
-
- private:
-  class Translator;
-  std::unique_ptr<Translator> translator_;
+  [[nodiscard]] double delay_to(const MicroOpInput& input) const {
+    for (const auto& [producer, cycles] : input.late) {
+      if (producer == 0 || producer == forwarding_class)
+        return std::max(std::min(latency, 1.0), latency - cycles);
+    }
+    return latency;
+  }
 };
 
 }  // namespace cyclecast

@@ -7,7 +7,7 @@
 namespace cyclecast {
 namespace {
 
-constexpr std::size_t most_paths = 8;
+constexpr std::size_t most_paths = 8;  // Beyond three branches in a row, paths are sampled.
 
 // By block: whether a trip that must enter `inner_loop` can run it.
 std::vector<bool> blocks_on_the_way(const MachineLoop& loop, int inner_loop) {

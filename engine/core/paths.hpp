@@ -3,7 +3,8 @@
 
 #include <vector>
 
-#include "engine/core/core_time.hpp"
+#include "engine/core/options.hpp"
+#include "engine/program/machine_code.hpp"
 
 namespace cyclecast {
 

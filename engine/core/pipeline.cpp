@@ -40,7 +40,7 @@ class LoopResources {
     if (fits()) mca::computeProcResourceMasks(model_, masks_);
   }
 
-  [[nodiscard]] bool fits() const { return resources_.size() <= 64; }
+  [[nodiscard]] bool fits() const { return resources_.size() <= 64; }  // MCA gives each a bit of a mask.
   [[nodiscard]] const llvm::MCSchedModel& model() const { return model_; }
 
   void use(PortSet on, unsigned cycles, mca::InstrDesc& description) const {
@@ -97,7 +97,7 @@ class SteadyState {
 
  private:
   static constexpr int warm_up = 2, most_stretches = 8;  // A stretch is whole trips that fill the window.
-  static constexpr double tolerance = 0.005;
+  static constexpr double tolerance = 0.005;             // Well below the error of the model.
 
   int window_, period_;
   double slots_ = 0, mean_ = 0;
@@ -160,6 +160,9 @@ class OrderedStage : public mca::Stage, public mca::HWEventListener {
     std::optional<mca::Instruction> instruction;  // None if renaming does all the work.
   };
 
+  // Even an operation without a slot takes these, so that a trip fills the window and a cycle ends.
+  static constexpr double least_room = 0.1, least_credit = 1e-3;
+
   static bool fits(double used, double more, int capacity) {
     return used < 1e-9 || more == 0 || used + more <= capacity;
   }
@@ -173,7 +176,7 @@ class OrderedStage : public mca::Stage, public mca::HWEventListener {
       ++retired_;
       slots_ -= oldest.slots;
       registers_ -= oldest.registers;
-      steady_.retire(std::max(oldest.slots, 0.1));
+      steady_.retire(std::max(oldest.slots, least_room));
       if (oldest.ends_trip) steady_.end_trip(cycle_);
     }
   }
@@ -197,7 +200,7 @@ class OrderedStage : public mca::Stage, public mca::HWEventListener {
     const int registers = int(makes_vector && !renamed_away);
     const bool direct = entries == 0 || (queue_.empty() && fits(waiting_, entries, model_.scheduler));
     const bool has_room =
-        fits(slots_, std::max(slots, 0.1), model_.window) &&
+        fits(slots_, std::max(slots, least_room), model_.window) &&
         fits(registers_, registers, model_.vector_registers) &&
         (direct || (model_.scheduler_queue > 0 && fits(queued_, entries, model_.scheduler_queue)));
     if (credit_ <= 0 || !has_room) return false;
@@ -209,7 +212,7 @@ class OrderedStage : public mca::Stage, public mca::HWEventListener {
     entry.entries = entries;
     entry.registers = registers;
     entry.ends_trip = place_ + 1 == trip_.size();
-    credit_ -= std::max(op.slots, 1e-3) + op.call_cycles * model_.issue_width;
+    credit_ -= std::max(op.slots, least_credit) + op.call_cycles * model_.issue_width;
     slots_ += slots;
     registers_ += registers;
 

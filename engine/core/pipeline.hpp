@@ -9,8 +9,8 @@
 #include <optional>
 #include <vector>
 
-#include "engine/core/core_time.hpp"
 #include "engine/core/micro_ops.hpp"
+#include "engine/core/occupancy.hpp"
 #include "engine/support/units.hpp"
 
 namespace cyclecast {

@@ -7,8 +7,6 @@
 namespace cyclecast {
 namespace {
 
-constexpr double balance_tolerance = 1e-6;
-
 PortBalance balanced(std::span<const Demand> demands) {
   PortBalance balance;
   balance.add(demands);
@@ -51,10 +49,11 @@ double PortBalance::pour(Load& load) {
 // Each pouring lowers the sum of squares, whose minimum is the most even spread.
 void PortBalance::settle() {
   constexpr int most_rounds = 1000;
+  constexpr double at_rest = 1e-9;  // Far enough below the tolerance for slow pourings to come within it.
   for (int round = 0; round < most_rounds; ++round) {
     double moved = 0;
     for (auto& [on, load] : loads_) moved += pour(load);
-    if (moved < balance_tolerance * balance_tolerance * 1e3) return;
+    if (moved < at_rest) return;
   }
 }
 

@@ -10,6 +10,7 @@ namespace cyclecast {
 
 using PortSet = std::uint64_t;  // A bit for each port.
 constexpr int most_ports = 64;
+constexpr double balance_tolerance = 1e-6;  // Cycles. Smaller differences are rounding.
 
 // Cycles on any one of some ports.
 struct Demand {

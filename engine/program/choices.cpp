@@ -3,30 +3,23 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "engine/support/error.hpp"
+#include "engine/support/quantities.hpp"
 #include "engine/support/text.hpp"
 
 namespace cyclecast {
 namespace {
 
-std::optional<double> number_in(std::string_view text) {
-  text = trimmed(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
-  return value;
-}
+constexpr double largest_figure = 1e15;  // Doubles hold whole numbers up to 9e15.
 
 std::string_view line_part(std::string_view key) { return key.substr(key.rfind(':') + 1); }
 
 }  // namespace
 
 double parse_number(std::string_view text) {
-  if (const auto value = number_in(text)) return *value;
+  if (const auto value = finite_number(text)) return *value;
   throw InputError(fmt::format("'{}' is not a number; write it like 2000, 1e6 or 0.25", text));
 }
 
@@ -51,19 +44,19 @@ Cycles parse_price(std::string_view text) {
   for (const std::string_view unit : {"cycles", "cycle", "cy"}) {
     if (word.ends_with(unit)) word.resize(word.size() - unit.size());
   }
-  const auto value = number_in(word);
-  if (!value || *value < 0 || *value > 1e15) {
+  const auto value = finite_number(word);
+  if (!value || *value < 0 || *value > largest_figure) {
     throw InputError(fmt::format("'{}' is not a price; give cycles per call, like 40 or \"40 cy\"", text));
   }
   return {*value};
 }
 
 double checked_choice(ChoiceKind kind, const std::string& key, double value) {
-  if (kind != ChoiceKind::locality && !key.empty() && !number_in(line_part(key))) {
+  if (kind != ChoiceKind::locality && !key.empty() && !finite_number(line_part(key))) {
     throw InputError(fmt::format("'{}' is not a source line; write LINE or FILE:LINE", key));
   }
   if (kind == ChoiceKind::trips) {
-    if (value < 0 || value > 1e15) throw InputError("a mean trip count lies between 0 and 1e15");
+    if (value < 0 || value > largest_figure) throw InputError("a mean trip count lies between 0 and 1e15");
   } else if (value < 0 || value > 1) {
     throw InputError("give a fraction between 0 and 1");
   }
@@ -72,7 +65,7 @@ double checked_choice(ChoiceKind kind, const std::string& key, double value) {
 
 bool names_position(const std::string& key, const Position& position) {
   const auto colon = key.rfind(':');
-  return number_in(line_part(key)) == position.line &&
+  return finite_number(line_part(key)) == position.line &&
          (colon == std::string::npos ||
           std::filesystem::path(key.substr(0, colon)).filename() == position.file);
 }

@@ -118,10 +118,10 @@ struct SourceLoop {
   std::optional<Expression> trips;  // Empty if they depend on data.
   bool exits_early = false;         // Data may end it before `trips`.
   bool parallel = false;
-  bool barrier = false;      // The team waits at its end, and stays together.
-  int region = -1;           // The parallel region round it, numbered within the kernel ...
-  int region_depth = 0;      // ... and the number of loops round that region.
-  std::string library_call;  // It stands for this call, such as memcpy.
+  bool barrier = false;               // The team waits at its end, and stays together.
+  int region = -1;                    // The parallel region round it, numbered within the kernel ...
+  int region_depth = 0;               // ... and the number of loops round that region.
+  std::string library_call;           // It stands for this call, such as memcpy.
   std::optional<Diagnostic> unknown;  // Why it cannot be modelled.
 
   std::vector<SourceAccess> accesses;  // Its own, not those of inner loops; likewise below.
@@ -132,7 +132,7 @@ struct SourceLoop {
 
 // Addresses may use this size: a data-dependent loop's mean trip count, times mean_trips_scale.
 [[nodiscard]] std::string mean_trips_name(int loop);
-constexpr std::int64_t mean_trips_scale = 1024;
+constexpr std::int64_t mean_trips_scale = 1024;  // Sizes are integers, and a mean is not.
 
 struct Kernel {
   std::string name;    // As in the source.

@@ -24,7 +24,7 @@ std::int64_t wrapped_product(std::int64_t a, std::int64_t b) {
 }
 
 void add_term(std::vector<Term>& terms, Term term) {
-  constexpr std::size_t most_terms = 400;
+  constexpr std::size_t most_terms = 400;  // A product takes the square of it.
   const auto same = std::ranges::find(terms, term.factors, &Term::factors);
   if (same == terms.end()) {
     if (term.coefficient != 0) terms.push_back(std::move(term));

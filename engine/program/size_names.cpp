@@ -24,7 +24,7 @@ std::string plain_spelling(std::string_view name) {
     for (auto at = text.find(from); at != std::string::npos; at = text.find(from))
       text.replace(at, std::string_view(from).size(), to);
   }
-  if (text.starts_with("this.")) text.erase(0, 5);
+  if (text.starts_with("this.")) text.erase(0, text.find('.') + 1);
   return "." + text;
 }
 

@@ -1,18 +1,10 @@
 #include "engine/support/diagnostic.hpp"
 
-#include <algorithm>
-
-#include "engine/support/text.hpp"
-
 namespace cyclecast {
 
 Phrase Diagnostic::sentence() const {
   if (cure.empty()) return message;
   return kind->role == Role::unknown ? message + "; " + cure : message + " (" + cure + ")";
-}
-
-void add_once(Diagnostics& list, Diagnostic diagnostic) {
-  if (std::ranges::find(list, diagnostic) == list.end()) list.push_back(std::move(diagnostic));
 }
 
 void add_once(Diagnostics& list, const Diagnostics& more) {

@@ -12,6 +12,7 @@
 
 #include "engine/support/phrase.hpp"
 #include "engine/support/position.hpp"
+#include "engine/support/text.hpp"
 
 namespace cyclecast {
 
@@ -48,7 +49,6 @@ struct DiagnosticOf : DiagnosticKind {
 using Diagnostics = std::vector<Diagnostic>;
 
 // Appends what the list does not hold yet.
-void add_once(Diagnostics& list, Diagnostic diagnostic);
 void add_once(Diagnostics& list, const Diagnostics& more);
 
 // The distinct sentences of those with this role.

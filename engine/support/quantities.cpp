@@ -233,7 +233,7 @@ std::string exact_text(double value, Dimension dimension) {
 }
 
 std::string rounded_text(double value, Dimension dimension) {
-  const UnitName unit = unit_for(value, dimension, 0.9995);
+  const UnitName unit = unit_for(value, dimension, 0.9995);  // With three digits, this rounds to 1.
   const double number = from_base_unit(value, unit);
   const bool is_whole = std::abs(number) >= 99.95 && std::abs(number) < 1e9;
   return is_whole ? fmt::format("{:.0f} {}", number, unit.name) : fmt::format("{:.3g} {}", number, unit.name);

@@ -3,7 +3,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
@@ -23,16 +22,18 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
   return llvm::join(parts, separator);
 }
 
+bool mentions(std::string_view text, std::string_view part) { return llvm::StringRef(text).contains(part); }
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
+}
+
 std::optional<std::string> demangled_base_name(const std::string& symbol) {
   llvm::ItaniumPartialDemangler demangler;
   if (!symbol.starts_with("_Z") || demangler.partialDemangle(symbol.c_str())) return std::nullopt;
   const std::unique_ptr<char, decltype(&std::free)> base(demangler.getFunctionBaseName(nullptr, nullptr),
                                                          &std::free);
   return base ? std::optional<std::string>(base.get()) : std::nullopt;
-}
-
-void add_once(std::vector<std::string>& list, std::string text) {
-  if (std::ranges::find(list, text) == list.end()) list.push_back(std::move(text));
 }
 
 }  // namespace cyclecast

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/frontend/binary/values.hpp"
+#include "engine/support/text.hpp"
 
 namespace cyclecast {
 namespace {
@@ -294,7 +295,7 @@ class SymbolicRun {
     for (const auto& compared : conditions_[index]) {
       const auto moves = values_.movement(compared, block.loop);
       const bool counts = moves.regular && moves.step.is_constant() && !moves.step.is_zero();
-      if (counts && std::ranges::count(steps, moves.step.constant) == 0) steps.push_back(moves.step.constant);
+      if (counts) add_once(steps, moves.step.constant);
     }
   }
 

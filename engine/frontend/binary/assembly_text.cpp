@@ -28,7 +28,7 @@ namespace cyclecast {
 namespace {
 
 constexpr std::string_view x86_marker_bytes = "\x64\x67\x90", aarch64_marker_bytes = "\xd5\x03\x20\x1f";
-constexpr std::int64_t begin_marker_value = 111, end_marker_value = 222;
+constexpr std::int64_t begin_marker_value = 111, end_marker_value = 222;  // IACA's, and OSACA's.
 
 constexpr int most_macro_calls = 100'000;
 
@@ -141,8 +141,7 @@ class TextRecorder : public llvm::MCStreamer {
   void record(llvm::MCInst inst) {
     if (++count_ > most_instructions_per_file) return stop();
     auto text = decoder_.print(inst, 0, isa_ == Isa::x86_64 && parser_->getAssemblerDialect() == 1);
-    const bool through_table =
-        text.find("@GOT") != std::string::npos || text.find(":got") != std::string::npos;
+    const bool through_table = mentions(text, "@GOT") || mentions(text, ":got");
     SymbolReference reference;
     for (auto& operand : inst) {
       if (!operand.isExpr()) continue;

@@ -85,7 +85,7 @@ class Aarch64Instruction {
   [[nodiscard]] bool is(std::initializer_list<std::string_view> mnemonics) const {
     return is_any(mnemonic_, mnemonics);
   }
-  [[nodiscard]] bool opcode_has(std::string_view part) const { return opcode_.find(part) != opcode_.npos; }
+  [[nodiscard]] bool opcode_has(std::string_view part) const { return mentions(opcode_, part); }
 
   [[nodiscard]] InstructionKind vector_kind() const {
     if (has({"fadd", "fsub", "fabd", "fcadd"})) return add;
@@ -157,7 +157,7 @@ class Aarch64Instruction {
     decoded_.type.kind = access.operand.stores ? store : load;
 
     const bool structured = mnemonic_.find_first_of("1234") != mnemonic_.npos;
-    if (structured && view_.spelling.operands.find('z') != std::string::npos) {
+    if (structured && mentions(view_.spelling.operands, "z")) {
       describe_sve_access(access, base);
     } else if (structured) {
       describe_neon_access(access, base);

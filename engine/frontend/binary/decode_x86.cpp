@@ -80,7 +80,7 @@ class X86Instruction {
     return has({"movap", "movup", "movdq"}) && !is_masked() ? move : other;
   }
 
-  [[nodiscard]] bool is_masked() const { return view_.spelling.operands.find("{k") != std::string::npos; }
+  [[nodiscard]] bool is_masked() const { return mentions(view_.spelling.operands, "{k"); }
 
   void classify_vector() {
     const auto ending = is_integer_vector() ? "" : suffix();
@@ -235,7 +235,7 @@ class X86Instruction {
 
   void describe_general() {
     if (is_any(stem_, {"push", "pop"})) return describe_stack_operation();
-    if (address_ < 0 && has({"stos", "movs"}) && view_.spelling.operands.find("ptr") != std::string::npos) {
+    if (address_ < 0 && has({"stos", "movs"}) && mentions(view_.spelling.operands, "ptr")) {
       decoded_.shown.callee = has({"stos"}) ? "memset" : "memcpy";
     } else if (stem_ == "lea") {
       view_.list_registers(decoded_);

@@ -43,7 +43,7 @@ void clobber_for_call(Isa isa, Decoded& call) {
   const auto clobber = [&](Register first, int from, int to) {
     for (int number = from; number <= to; ++number) call.writes.push_back(first + number);
   };
-  if (isa == Isa::x86_64) {
+  if (isa == Isa::x86_64) {  // What a callee need not save, by the System V ABI and AAPCS64.
     clobber(reg::first_general, 0, 2);
     clobber(reg::first_general, 6, 11);
     clobber(reg::first_vector, 0, 31);
@@ -58,10 +58,6 @@ void clobber_for_call(Isa isa, Decoded& call) {
 
 bool is_any(std::string_view text, std::initializer_list<std::string_view> choices) {
   return std::ranges::find(choices, text) != choices.end();
-}
-
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
-  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
 }
 
 Operations operations_of(InstructionKind kind, double lanes) {

@@ -10,6 +10,7 @@
 #include <unordered_map>
 
 #include "engine/frontend/binary/mc_target.hpp"
+#include "engine/support/text.hpp"
 
 namespace cyclecast {
 
@@ -46,7 +47,6 @@ struct InstructionView {
 };
 
 [[nodiscard]] bool is_any(std::string_view text, std::initializer_list<std::string_view> choices);
-[[nodiscard]] bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes);
 [[nodiscard]] Operations operations_of(InstructionKind kind, double lanes);
 [[nodiscard]] constexpr std::int64_t power_of_two(std::int64_t exponent) {
   return std::int64_t(std::uint64_t{1} << (exponent & 63));

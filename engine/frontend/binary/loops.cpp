@@ -30,7 +30,7 @@ int known_element_bytes(const Decoded& instruction) {
 
 // A plain vector move does not tell its type, but the arithmetic that takes or makes its value does.
 int element_bytes_from_neighbours(const Listing& listing, std::span<const int> order, int place) {
-  constexpr int furthest_neighbour = 64;
+  constexpr int furthest_neighbour = 64;  // Keeps the search linear.
   const auto& access = listing.instructions[order[place]];
   const bool stores = access.access->operand.stores;
   const auto& moved = stores ? access.reads : access.writes;

@@ -92,7 +92,7 @@ class ObjectReader {
       if (code == nullptr || !names_code) continue;
       auto& function = code->functions[checked(symbol.getValue())];
       // Of two names for the same code, the global one is the source's.
-      if (function.name.empty() || function.name.find('.') != std::string::npos)
+      if (function.name.empty() || mentions(function.name, "."))
         function = {checked(symbol.getName()).str(), symbol.getSize()};
     }
   }
@@ -199,7 +199,7 @@ class ObjectReader {
   static void name_callee(Decoded& transfer, const std::string& name) {
     auto& text = transfer.shown.text;
     text = text.substr(0, text.rfind(' ') + 1) + name;
-    const bool to_cold_part = name.starts_with('.') || name.find(".cold") != std::string::npos;
+    const bool to_cold_part = name.starts_with('.') || mentions(name, ".cold");
     if (transfer.flow == Flow::jump && to_cold_part) transfer.flow = Flow::stop;
     if (transfer.flow != Flow::branch && transfer.flow != Flow::stop) transfer.shown.callee = name;
   }

@@ -1,12 +1,7 @@
 // Which machine loops run a source loop, and how many of its iterations each trip does.
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "engine/program/kernel.hpp"
-#include "engine/program/machine_code.hpp"
-#include "engine/program/match.hpp"
+#include "engine/program/program.hpp"
 
 namespace cyclecast {
 

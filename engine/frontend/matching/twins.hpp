@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/frontend/matching/matching.hpp"
+#include "engine/program/program.hpp"
 
 namespace cyclecast {
 

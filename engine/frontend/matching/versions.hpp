@@ -1,7 +1,7 @@
 // Explains the machine loops of one copy of a source loop: as written, unrolled, interchanged or jammed.
 #pragma once
 
-#include "engine/frontend/matching/matching.hpp"
+#include "engine/program/program.hpp"
 
 namespace cyclecast {
 

@@ -263,9 +263,8 @@ class Extractor {
       }
       kernel_.loops[number].accesses.push_back(std::move(access));
     }
-    if (kernel_.loops[number].accesses.size() > most_accesses) {
+    if (kernel_.loops[number].accesses.size() > most_accesses)
       throw Unsupported(says::too_many_accesses({}, most_accesses));
-    }
   }
 
   llvm::Function& function_;
@@ -309,9 +308,8 @@ Kernel extract_kernel(llvm::Function& function,
     llvm::ScalarEvolution evolution(copy, known_functions, assumptions, dominators, loops);
     try {
       llvm::ReversePostOrderTraversal<const llvm::Function*> blocks(&copy);
-      if (llvm::containsIrreducibleCFG<const llvm::BasicBlock*>(blocks, loops)) {
+      if (llvm::containsIrreducibleCFG<const llvm::BasicBlock*>(blocks, loops))
         throw Unsupported(says::goto_into_loop({}));
-      }
       kernel = Extractor(copy, loops, dominators, evolution, listed_elsewhere).run();
     } catch (const std::runtime_error& error) {
       kernel = refused(function, error);

@@ -73,7 +73,7 @@ bool worth_inlining(const llvm::Function* callee) {
 }
 
 bool inline_calls(llvm::Function& function, const llvm::Function& original) {
-  constexpr std::size_t most_instructions = 300'000;
+  constexpr std::size_t most_instructions = 300'000;  // Bounds the time.
   struct Pending {
     llvm::WeakTrackingVH call;
     std::vector<const llvm::Function*> callers;

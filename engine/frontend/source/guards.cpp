@@ -43,7 +43,7 @@ int Guards::branch_number(int translated) {
 }
 
 Guard Guards::routes(const Expression& reach) {
-  constexpr std::size_t most_routes = 256;
+  constexpr std::size_t most_routes = 256;  // Eight branches in a row.
   const auto parts = reach.operands();
   if (reach.constant() == 0) return {};
   if (!has_leaf(reach, Leaf::branch)) return {{addresses_.finished(reach), {}}};

@@ -174,7 +174,7 @@ Cursor root_cursor(llvm::Value* root) {
 
 // The rank of a Fortran array descriptor of this type, else 0.
 int descriptor_rank(const llvm::Type* type) {
-  constexpr unsigned dimensions_field = 7;
+  constexpr unsigned dimensions_field = 7;  // Of flang's CFI_cdesc_t.
   if (!type->isStructTy() || type->getStructNumElements() <= dimensions_field) return 0;
   const auto* dimensions = type->getStructElementType(dimensions_field);
   const bool fits = dimensions->isArrayTy() && dimensions->getArrayElementType()->isArrayTy();

@@ -86,7 +86,7 @@ Expression Symbols::pointer_in(const Place& place, const std::string& name) {
 }
 
 Expression Symbols::row_at(const Address& slot) {
-  constexpr std::int64_t heap_alignment = 16;
+  constexpr std::int64_t heap_alignment = 16;  // Of glibc's malloc.
   std::int64_t slot_bytes = 0, constant = 0;
   for (const auto& term : terms_of(slot.offset)) {
     if (term.factors.empty()) constant = term.coefficient;

@@ -116,11 +116,12 @@ Expression Translator::defined(llvm::Value* value) {
   if (const auto known = memory_.values.find(value); known != memory_.values.end()) return known->second;
   const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
   const llvm::Loop* loop = instruction == nullptr ? nullptr : loops_.getLoopFor(instruction->getParent());
+  constexpr int most_nodes = 2000;  // Shared parts could make an expression grow exponentially.
   const bool evolves = value->getType()->isIntOrPtrTy() && !value->getType()->isIntegerTy(1);
   Expression result;
   try {
     result = seen_from(evolves ? evolved(evolution_.getSCEV(value)) : computed(value), loop);
-    if (int nodes_left = 2000; exceeds(result, nodes_left)) result = unknown(value);
+    if (int nodes_left = most_nodes; exceeds(result, nodes_left)) result = unknown(value);
   } catch (const InputError&) {  // Constants that overflow.
     result = unknown(value);
   }
@@ -155,9 +156,10 @@ Expression Translator::evolved(const llvm::SCEV* evolution) {
   }
   if (const auto* cast = llvm::dyn_cast<llvm::SCEVCastExpr>(evolution)) {
     // A mask such as i & 7 arrives as a widened three-bit number.
+    constexpr unsigned widest_mask = 27;  // A judgement: a wider one is taken for an int that never wraps.
     const auto bits = evolution_.getTypeSizeInBits(cast->getOperand()->getType());
     const Expression narrow = evolved(cast->getOperand());
-    const bool masks = llvm::isa<llvm::SCEVZeroExtendExpr>(cast) && bits < 28 &&
+    const bool masks = llvm::isa<llvm::SCEVZeroExtendExpr>(cast) && bits <= widest_mask &&
                        !llvm::isa<llvm::SCEVUnknown>(cast->getOperand());
     return masks ? remainder_of(narrow, std::int64_t{1} << bits) : narrow;
   }
@@ -287,7 +289,7 @@ Expression Translator::loaded(llvm::LoadInst& load) {
 
 // A variable that ScalarEvolution cannot follow, as when an inner loop advances it.
 Expression Translator::recurrence(llvm::PHINode& phi) {
-  constexpr int most_open = 4;
+  constexpr int most_open = 4;  // Each repeats the work of those inside it.
   const llvm::Loop* loop = loops_.getLoopFor(phi.getParent());
   if (!loop->isLoopSimplifyForm() || open_recurrences_ >= most_open) return unknown(&phi);
   llvm::Value* following = phi.getIncomingValueForBlock(loop->getLoopLatch());

@@ -27,14 +27,6 @@ constexpr Isa host_isa = Isa::x86_64;
 
 void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
 
-bool mentions(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
-bool starts_with_any(std::string_view word, std::initializer_list<std::string_view> prefixes) {
-  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return word.starts_with(prefix); });
-}
-
 // The one that belongs to the LLVM we link, so that we can read its IR.
 std::string llvm_compiler(Language language) {
   const std::string name = language == Language::fortran ? "flang"

@@ -32,10 +32,6 @@ std::vector<std::string> command_words(const llvm::json::Object& entry) {
 
 // Only flags that shape the code are taken, so a database cannot make the compiler load or write anything.
 std::vector<std::string> code_flags(const std::vector<std::string>& words, const fs::path& folder) {
-  const auto starts_with_any = [](llvm::StringRef word, std::initializer_list<const char*> prefixes) {
-    return std::ranges::find_if(prefixes, [&](const char* prefix) { return word.starts_with(prefix); }) !=
-           prefixes.end();
-  };
   std::vector<std::string> flags;
   for (std::size_t i = 1; i < words.size(); ++i) {
     llvm::StringRef word = words[i];

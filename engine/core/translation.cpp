@@ -1,6 +1,4 @@
-#include "engine/core/micro_ops.hpp"
-
-#include <fmt/core.h>
+#include "engine/core/translation.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -30,14 +28,6 @@ std::vector<MicroOpInput> inputs_from(const std::vector<Register>& registers) {
 }
 
 }  // namespace
-
-double MicroOp::delay_to(const MicroOpInput& input) const {
-  for (const auto& [producer, cycles] : input.late) {
-    if (producer == 0 || producer == forwarding_class)
-      return std::max(std::min(latency, 1.0), latency - cycles);
-  }
-  return latency;
-}
 
 class Core::Translator {
  public:
