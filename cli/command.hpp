@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -28,5 +29,11 @@ struct Subcommand {
   std::function<ExitStatus(const std::vector<std::string>& compiler_flags)> run;
   std::vector<Subcommand> subcommands;
 };
+
+[[nodiscard]] inline std::vector<std::string> names_of(std::span<const Subcommand> subcommands) {
+  std::vector<std::string> names;
+  for (const Subcommand& subcommand : subcommands) names.push_back(subcommand.name);
+  return names;
+}
 
 }  // namespace cyclecast::cli

@@ -43,12 +43,6 @@ void write_man_section(std::ostream& out, const Subcommand& subcommand) {
   }
 }
 
-std::vector<std::string> names_of(std::span<const Subcommand> subcommands) {
-  std::vector<std::string> names;
-  for (const Subcommand& subcommand : subcommands) names.push_back(subcommand.name);
-  return names;
-}
-
 std::string completion_case(const Subcommand& subcommand) {
   std::vector<std::string> flags{"--help"}, words = names_of(subcommand.subcommands);
   for (const Option& option : subcommand.options) {

@@ -51,8 +51,7 @@ const Subcommand* chosen(const CLI::App& app, const std::vector<Subcommand>& sub
 // CLI11 would only say that the word was not expected.
 void reject_mistyped(const std::vector<Subcommand>& subcommands, const std::vector<std::string>& words) {
   if (words.empty() || words.front().starts_with('-')) return;
-  std::vector<std::string> names;
-  std::ranges::transform(subcommands, std::back_inserter(names), &Subcommand::name);
+  const std::vector<std::string> names = names_of(subcommands);
   if (std::ranges::find(names, words.front()) == names.end()) {
     throw InputError("unknown subcommand '" + words.front() + "'; " + suggest(words.front(), names));
   }

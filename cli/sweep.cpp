@@ -28,6 +28,9 @@ struct SweepOptions {
   bool logarithmic = false, csv = false, measure = false;
 };
 
+// Of sampling at each point: a quarter of that of `measure`, since there are many.
+constexpr Seconds point_budget{0.5};
+
 // A machine's text or table may hold a colon too.
 bool has_range(const std::string& word) {
   const auto equals = word.find('=');
@@ -107,7 +110,7 @@ ExitStatus sweep_input(const SweepOptions& options, const std::vector<std::strin
   const SweepSpace space = space_of(options, compiler_flags);
   Sweep sweep = run_sweep(space);
   if (!options.csv || options.views.wanted()) sweep.breaks = find_breaks(space);
-  if (options.measure) measure_sweep(sweep, space, {.budget = Seconds{0.5}}, ProgressBar().callback());
+  if (options.measure) measure_sweep(sweep, space, {.budget = point_budget}, ProgressBar().callback());
   // First, since a long table is often cut short by a pipe.
   options.views.write(
       [&](const std::string& kind) { return chart_of(sweep, kind, options.views.names_kind()); });

@@ -74,7 +74,7 @@ Validation validation_for(const ValidateOptions& options) {
   if (!options.machine.empty()) {
     return validate_host(load_machine(options.machine, options.overrides), wanted, bar.callback());
   }
-  constexpr double calibrating = 0.5;
+  constexpr double calibrating = 0.5;  // Its share of the progress bar.
   const Machine here = calibrate("host", options.quick ? Effort::quick : Effort::full,
                                  part_of(bar.callback(), 0, calibrating));
   return validate_host(here, wanted, part_of(bar.callback(), calibrating, 1));

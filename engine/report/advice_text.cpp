@@ -41,9 +41,7 @@ void write_changes(std::ostream& out, const Advice& advice, Style style) {
 
 void write_hardware(std::ostream& out, const Advice& advice, Style style) {
   out << '\n' << style.strong("Hardware") << ": the gain from doubling each resource\n";
-  Table table("lrr");
-  table.add({"resource", "1 core", counted(advice.team, "core")});
-  table.add_rule();
+  Table table("lrr", {"resource", "1 core", counted(advice.team, "core")});
   for (const Upgrade& upgrade : advice.upgrades) {
     table.add({upgrade.resource, factor_text(upgrade.gain.one_core), factor_text(upgrade.gain.team)});
   }
@@ -54,9 +52,8 @@ void write_hardware(std::ostream& out, const Advice& advice, Style style) {
 }  // namespace
 
 Table headroom_table(const Advice& advice) {
-  Table table("lrrlrlr");
-  table.add({"kernel", "share", "1 core", "bound", counted(advice.team, "core"), "bound", "flop/B"});
-  table.add_rule();
+  Table table("lrrlrlr",
+              {"kernel", "share", "1 core", "bound", counted(advice.team, "core"), "bound", "flop/B"});
   for (const Headroom& row : advice.headroom) {
     table.add({row.kernel, percent_text(row.share), factor_text(row.distance.one_core), row.bound.one_core,
                factor_text(row.distance.team), row.bound.team,

@@ -29,9 +29,7 @@ Table comparison_table(const Comparison& comparison) {
   if (with_updates) {
     for (const int column : {7, 3}) heading.insert(heading.begin() + column, "Mupdates/s");
   }
-  Table table(with_updates ? "llrrrlrrrrl" : "llrrlrrrl");
-  table.add(std::move(heading));
-  table.add_rule();
+  Table table(with_updates ? "llrrrlrrrrl" : "llrrlrrrl", std::move(heading));
   for (const ComparedCase& one : comparison.cases) {
     std::vector cells{one.machine, one.variant};
     add_run_cells(cells, one.one_core, one.per_iteration, with_updates);

@@ -19,7 +19,7 @@ std::string_view name_of(Role role) {
 std::string loop_labels(const Prediction& prediction, const std::vector<int>& loops) {
   std::vector<std::string> labels;
   for (const int loop : loops) add_once(labels, loop_label(prediction.loops[loop].site));
-  return joined(labels, "; ");
+  return loops.empty() ? "part of " + name_of(*prediction.program) : joined(labels, "; ");
 }
 
 std::string share_text(Seconds part, const Prediction& prediction) {
@@ -40,11 +40,12 @@ std::vector<std::string> texts_of(const std::vector<Phrase>& phrases, const Voca
 
 std::vector<SharedReason> reasons_of(const Prediction& prediction, const Vocabulary& words) {
   std::vector<SharedReason> reasons;
-  for (int i = 0; i < std::ssize(prediction.loops); ++i) {
-    if (prediction.loops[i].modelled()) continue;
-    const std::string text = prediction.loops[i].result.unknown().sentence().text(words);
+  for (const auto& [diagnostic, loops] : findings_of(prediction)) {
+    if (diagnostic.kind->role != Role::unknown) continue;
+    const std::string text = diagnostic.sentence().text(words);
     const auto same = std::ranges::find(reasons, text, &SharedReason::text);
-    (same == reasons.end() ? reasons.emplace_back(SharedReason{text}) : *same).loops.push_back(i);
+    SharedReason& reason = same == reasons.end() ? reasons.emplace_back(SharedReason{text}) : *same;
+    reason.loops.insert(reason.loops.end(), loops.begin(), loops.end());
   }
   return reasons;
 }

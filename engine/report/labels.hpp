@@ -12,7 +12,7 @@ namespace cyclecast {
 // Its title, or else its file.
 [[nodiscard]] const std::string& name_of(const Program& program);
 [[nodiscard]] std::string_view name_of(Role role);
-// "jacobi, line 4; copy, line 9"
+// "jacobi, line 4; copy, line 9"; without loops, "part of step.toml".
 [[nodiscard]] std::string loop_labels(const Prediction& prediction, const std::vector<int>& loops);
 // Of the total; empty if there is none.
 [[nodiscard]] std::string share_text(Seconds part, const Prediction& prediction);
@@ -33,7 +33,7 @@ struct SharedReason {
   std::vector<int> loops;
 };
 
-// Why loops are not modelled: each sentence once, in the order of its first loop.
+// The unknowns, each sentence once whatever its places.
 [[nodiscard]] std::vector<SharedReason> reasons_of(const Prediction& prediction, const Vocabulary& words);
 
 }  // namespace cyclecast

@@ -22,6 +22,9 @@ class Table {
  public:
   // One letter per column: 'l' aligns it left, 'r' right.
   explicit Table(std::string alignment) : alignment_(std::move(alignment)) {}
+  // With a rule below the heading.
+  Table(std::string alignment, std::vector<std::string> heading)
+      : alignment_(std::move(alignment)), rows_{std::move(heading), {}} {}
 
   // A row may leave out its last cells.
   void add(std::vector<std::string> cells) { rows_.push_back(std::move(cells)); }

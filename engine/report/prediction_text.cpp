@@ -39,10 +39,10 @@ void write_total(std::ostream& out, const Prediction& prediction, Style style) {
   const Total& total = prediction.total;
   if (!total.seconds) {
     const auto missing = std::ranges::count(prediction.loops, false, &LoopPrediction::modelled);
-    const std::string why = missing > 0
-                                ? style.warning(fmt::format("no total, with {} of {} unsupported", missing,
-                                                            counted(prediction.loops.size(), "loop")))
-                                : "no total without sizes";
+    const std::string part =
+        missing > 0 ? fmt::format("{} of {}", missing, counted(prediction.loops.size(), "loop")) : "a part";
+    const std::string why = prediction.complete() ? "no total without sizes"
+                                                  : style.warning("no total, with " + part + " unsupported");
     out << style.strong(name) << ' ' << place_text(prediction) << ": " << why << modelled_clause(prediction)
         << '\n';
     return;
@@ -91,9 +91,7 @@ void write_kernel_table(std::ostream& out, const Explanation& explanation, Style
 }
 
 void write_loop_table(std::ostream& out, const Explanation& explanation, Style style) {
-  Table table("lrrl");
-  table.add({"loop", "cy/CL", "time", "bound by"});
-  table.add_rule();
+  Table table("lrrl", {"loop", "cy/CL", "time", "bound by"});
   for (const LoopPrediction& loop : explanation.prediction.loops) {
     if (!loop.modelled()) {
       table.add({loop_label(loop.site), "", "", style.warning("unsupported")});
@@ -174,7 +172,9 @@ void write_prediction_text(std::ostream& out, const Explanation& explanation, co
                            Style style, bool every_loop) {
   const Prediction& prediction = explanation.prediction;
   const bool by_kernel = prediction.program->order == CallOrder::in_turn;
-  const bool has_total = by_kernel || prediction.loops.size() != 1, shows_loops = every_loop || !by_kernel;
+  const bool one_loop_is_all =
+      prediction.loops.size() == 1 && prediction.loops.front().modelled() == prediction.complete();
+  const bool has_total = by_kernel || !one_loop_is_all, shows_loops = every_loop || !by_kernel;
   if (has_total) {
     write_total(out, prediction, style);
     (by_kernel ? write_kernel_table : write_loop_table)(out, explanation, style);

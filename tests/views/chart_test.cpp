@@ -18,22 +18,23 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 
 Exhibit exhibit_on(const Machine& machine, const Plan& plan = testing::jacobi_plan(6000)) {
-  Exhibit exhibit{evaluate(plan, machine, {}, Detail::full), ceilings(machine, {}, 8)};
-  for (const Cache& cache : machine.caches) exhibit.overlaps.push_back(cache.overlap);
-  exhibit.overlaps.push_back(machine.memory.overlap);
-  for (const auto& kernel : exhibit.prediction.kernels)
-    exhibit.rates.push_back(rates_of(exhibit.prediction, kernel));
+  Exhibit exhibit{explain(plan, machine, {}), ceilings(machine, {}, 8)};
+  const Prediction& prediction = exhibit.explanation.prediction;
+  for (const auto& kernel : prediction.kernels)
+    exhibit.rates.push_back(rates_of(prediction, kernel, exhibit.explanation.loops));
   return exhibit;
 }
 
 // Copies of the one kernel, whose rates and intensities differ by up to the factor `spread`.
 Exhibit crowded(Exhibit exhibit, std::size_t kernels, double spread, std::mt19937& random) {
   const auto factor = [&] { return std::pow(spread, static_cast<double>(random() % 1000) / 1000); };
-  exhibit.prediction.is_workload = true;
-  exhibit.prediction.kernels.resize(kernels, exhibit.prediction.kernels.front());
+  Prediction& prediction = exhibit.explanation.prediction;
+  prediction.program = std::make_shared<Program>(Program{.order = CallOrder::in_turn});
+  prediction.kernels.resize(kernels, prediction.kernels.front());
+  exhibit.explanation.kernels.resize(kernels, exhibit.explanation.kernels.front());
   exhibit.rates.resize(kernels, exhibit.rates.front());
   for (std::size_t i = 0; i < kernels; ++i) {
-    exhibit.prediction.kernels[i].name = "K" + std::to_string(i) + " cell-centred gradient";
+    prediction.kernels[i].name = "K" + std::to_string(i) + " cell-centred gradient";
     exhibit.rates[i].flops *= 1 / factor();
     const double shift = factor();
     for (auto& intensity : exhibit.rates[i].intensities) *intensity *= shift;
@@ -76,7 +77,7 @@ TEST(Charts, KeepLabelsApartInACrowd) {
         EXPECT_TRUE(is_legible(roofline_chart(exhibit, kind))) << machine << ' ' << kernels;
       }
       EXPECT_TRUE(is_legible(ecm_chart(exhibit)));
-      EXPECT_TRUE(is_legible(scaling_chart(exhibit.prediction)));
+      EXPECT_TRUE(is_legible(scaling_chart(exhibit.explanation)));
     }
   }
 }
@@ -96,12 +97,13 @@ TEST(RooflineChart, PutsAKernelAtItsIntensityAndRate) {
   };
   EXPECT_NEAR(place(RooflineKind::classic).x, 4.0 / 24, 1e-3);
   EXPECT_NEAR(place(RooflineKind::cache_aware).x, 4.0 / 40, 1e-9);
-  EXPECT_NEAR(place(RooflineKind::classic).y, exhibit.prediction.loops[0].flop_rate.value / 1e9, 1e-9);
+  EXPECT_NEAR(place(RooflineKind::classic).y,
+              exhibit.explanation.prediction.loops[0].result->flop_rate().value / 1e9, 1e-9);
 }
 
 TEST(RooflineChart, SaysWhyAKernelWithoutFlopsIsMissing) {
   Plan plan = testing::jacobi_plan(6000);
-  plan.loops[0].work.flops = {};
+  plan.loops[0].core->work.flops = {};
   const Chart chart = roofline_chart(exhibit_on(load_machine("xeon-e5-2680"), plan), RooflineKind::classic);
   EXPECT_THAT(drawn(chart, Format::svg), HasSubstr("jacobi has no flops"));
 }
@@ -114,7 +116,7 @@ TEST(EcmChart, LinesUpOnlyTheTermsThatDoNotOverlap) {
   EXPECT_NEAR(box("L1-L2").left, 8, 0.05);
   EXPECT_NEAR(box("L3-MEM").right, 36.7, 0.1);
   EXPECT_EQ(box("L1-L2").top, box("L3-MEM").top);
-  exhibit.overlaps.back() = true;
+  exhibit.explanation.machine.memory.overlap = true;
   EXPECT_EQ(box("L3-MEM").left, 0);
   EXPECT_LE(box("L3-MEM").top, box("L1-L2").bottom);
 }
@@ -159,9 +161,9 @@ TEST(Gnuplot, DrawsNamesAsTheyAre) {
                                      {"=a_b^{2}@c $1 %s\\n", "=a_b^{2}@c $1 %s\\n"},
                                      {"a\nexit\xFF", "a exit\uFFFD"},
                                      {"&#x3c;\\U+003C", "&amp;\u200B#x3c;\\\u200BU+003C"}}) {
-    exhibit.prediction.kernels[0].name = name;
+    exhibit.explanation.prediction.kernels[0].name = name;
     EXPECT_THAT(drawn(ecm_chart(exhibit), Format::svg), HasSubstr(in_svg));
-    EXPECT_THAT(drawn(scaling_chart(exhibit.prediction), Format::svg), HasSubstr(in_svg));
+    EXPECT_THAT(drawn(scaling_chart(exhibit.explanation), Format::svg), HasSubstr(in_svg));
   }
 }
 

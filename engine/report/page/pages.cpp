@@ -82,18 +82,16 @@ void add_changes(Page& page, const Advice& advice) {
   if (!advice.changes.empty()) {
     page.heading("What to change");
     page.picture(plot::gains_chart(advice));
-    Table table("rlllrr");
-    table.add({"", "where", "what to do", "why", "one core", counted(advice.team, "core")});
+    Table table("rlllrr", {"", "where", "what to do", "why", "one core", counted(advice.team, "core")});
     for (const Change& change : advice.changes) {
-      table.add({std::to_string(table.rows().size()), place_of(change), change.action, change.reason,
-                 factor_text(change.gain.one_core), factor_text(change.gain.team)});
+      table.add({std::to_string(&change - advice.changes.data() + 1), place_of(change), change.action,
+                 change.reason, factor_text(change.gain.one_core), factor_text(change.gain.team)});
     }
     page.table(table);
   }
   if (advice.obstacles.empty()) return;
   page.heading("What would gain, but is not allowed");
-  Table table("lll");
-  table.add({"where", "what", "why not"});
+  Table table("lll", {"where", "what", "why not"});
   for (const Proposal& obstacle : advice.obstacles)
     table.add({place_of(obstacle), obstacle.action, obstacle.reason});
   page.table(table);

@@ -23,8 +23,7 @@ std::string without_tabs(std::string_view line) {
 }
 
 void add_listing(Page& page, const SourceListing& listing, const Prediction& prediction) {
-  Table table("rrrl");
-  table.add({"time", "share", "line", listing.file});
+  Table table("rrrl", {"time", "share", "line", listing.file});
   std::vector<std::size_t> marked;
   int last = 0;
   for (const ListedLine& line : listing.lines) {
@@ -52,8 +51,7 @@ void add_instructions(Page& page, const MachineVersion& steady) {
     heading.push_back(port.port);
     totals.push_back(fmt::format("{:.2f}", port.busy.value));
   }
-  Table table("rrl" + std::string(ports.size(), 'r'));
-  table.add(std::move(heading));
+  Table table("rrl" + std::string(ports.size(), 'r'), std::move(heading));
   std::vector<std::size_t> marked;
   for (std::size_t i = 0; i < steady.instructions().size(); ++i) {
     const Instruction& instruction = steady.instructions()[i];
@@ -110,9 +108,8 @@ void add_model_pictures(Page& page, const Exhibit& exhibit) {
 
 void add_kernel_table(Page& page, const Explanation& explanation) {
   const Prediction& prediction = explanation.prediction;
-  Table table("lrrrrlr");
-  table.add({"kernel", "calls", "time", "share", "cy/CL", "bound by",
-             "speed-up on " + counted(explanation.machine.topology.cores_per_socket, "core")});
+  Table table("lrrrrlr", {"kernel", "calls", "time", "share", "cy/CL", "bound by",
+                          "speed-up on " + counted(explanation.machine.topology.cores_per_socket, "core")});
   for (std::size_t i = 0; i < prediction.kernels.size(); ++i) {
     const KernelPrediction& kernel = prediction.kernels[i];
     if (!kernel.timing) {

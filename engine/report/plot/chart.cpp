@@ -82,7 +82,7 @@ ChartAxis logarithmic_axis(std::string title, double low, double high) {
   const double decades = std::log10(high / low);
   ChartAxis axis = linear_axis(std::move(title), low, high);
   axis.logarithmic = true;
-  if (decades < 0.7) return axis;
+  if (decades < 0.7) return axis;  // Below a factor of 5, logarithmic ticks would be too few.
   axis.ticks.clear();
   const std::vector<double> factors = decades <= 3.7 ? std::vector<double>{1, 2, 5} : std::vector<double>{1};
   const int stride = static_cast<int>(std::ceil(decades / 9));
@@ -150,6 +150,7 @@ void lay_out(Chart& chart, const Layout& layout) {
 
 Point legend_corner(const Chart& chart) { return {chart.frame.right + legend_gap, chart.frame.top}; }
 
+// By class of letter: estimates that err on the wide side.
 double text_width(std::string_view text, double size) {
   double ems = 0;
   for (const char byte : text) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "engine/report/layout.hpp"
 #include "engine/report/plot/pictures.hpp"
 #include "engine/support/text.hpp"
 
@@ -61,7 +62,7 @@ Chart data_flow_chart(const DataFlow& flow) {
   for (int node = 0; node < rows; ++node) {
     const double y = chart.pixel({0, height_of(node)}).y, right = chart.frame.left - gap;
     chart.labels.push_back({shortened(flow.nodes[node].name), {right - share_room, y}, Align::right});
-    chart.labels.push_back({fmt::format("{:.0f}%", 100 * flow.nodes[node].share), {right, y}, Align::right});
+    chart.labels.push_back({percent_text(flow.nodes[node].share), {right, y}, Align::right});
   }
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     const double x = chart.pixel({static_cast<double>(i) + 0.5, 0}).x;
