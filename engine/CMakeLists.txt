@@ -8,7 +8,7 @@ cyclecast_component(model USES machine cache)
 cyclecast_component(predict USES core model)
 cyclecast_component(explore USES predict)
 cyclecast_component(advice USES predict)
-cyclecast_component(report USES explore advice PRIVATE nlohmann_json::nlohmann_json)
+cyclecast_component(report USES explore advice PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 
 target_compile_definitions(cyclecast_frontend PRIVATE CYCLECAST_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 set_source_files_properties(support/files.cpp PROPERTIES

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/program/machine_code.hpp"
+#include "engine/frontend/binary/readers.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace cyclecast {

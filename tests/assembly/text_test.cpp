@@ -103,7 +103,7 @@ TEST(Text, FaultsNameTheirLineAndCure) {
     return refuses([&] { assembled(text); }, parts);
   };
   EXPECT_TRUE(refuses_text("nop\nvaddpq %ymm0, %ymm1, %ymm2\n", {"loop.s:2", "vaddpq"}));
-  EXPECT_TRUE(refuses_text("fadd d0, d1, d2\n", {"AArch64", "-m"}));
+  EXPECT_TRUE(refuses_text("fadd d0, d1, d2\n", {"AArch64", "the option machine"}));
   EXPECT_TRUE(refuses_text("# nothing\n", {"no instruction"}));
   EXPECT_TRUE(refuses_text("nop\n# OSACA-END\n", {"loop.s:2", "never began"}));
   EXPECT_TRUE(refuses_text(".include \"other.s\"\n", {"paste"}));

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "engine/core/diagnostics.hpp"
 #include "engine/machine/catalogue.hpp"
 #include "engine/machine/machine_file.hpp"
 #include "tests/assembly/snippets.hpp"
@@ -165,9 +166,9 @@ TEST(Calls, ArePricedByTheMachineOrTheUser) {
     EXPECT_EQ(calls(form), prices.at("exp_256").throughput.value) << form;
   for (const auto* symbol : {"weight", "_Z6weightd", "weight_", "__physics_MOD_weight"})
     EXPECT_EQ(calls(symbol, {.call_prices = {{"weight", {70}}}}), 70) << symbol;
-  EXPECT_THAT([&] { calls("weight"); }, is_unsupported("--call weight=CYCLES"));
+  EXPECT_THAT([&] { calls("weight"); }, is_unsupported("call (weight = CYCLES)"));
   EXPECT_THAT([&] { calls("weight\ncall height"); },
-              is_unsupported("--call weight=CYCLES --call height=CYCLES"));
+              is_unsupported("(weight = CYCLES) the option call (height = CYCLES)"));
 }
 
 TEST(Calls, OverlapAsTheirPriceAndLatencySay) {
@@ -208,7 +209,7 @@ TEST(Catalogue, EveryPortModelIsValidAndSurvivesWriting) {
     const auto time = timed(machine, "nop");
     EXPECT_GE(time.total.value, 1) << name;
     const bool borrows =
-        testing::Value(time.assumptions, testing::Contains(testing::HasSubstr("no scheduling model")));
+        std::ranges::count(time.diagnostics, &says::borrowed_schedule, &Diagnostic::kind) > 0;
     EXPECT_EQ(borrows, testing::Value(machine.target.cpu,
                                       testing::AnyOf("westmere", "ivybridge", "graniterapids", "znver5")))
         << name;

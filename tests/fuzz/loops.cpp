@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "engine/core/core_time.hpp"
-#include "engine/program/machine_code.hpp"
+#include "engine/frontend/binary/readers.hpp"
 #include "engine/support/text.hpp"
 #include "tests/fuzz/target.hpp"
 

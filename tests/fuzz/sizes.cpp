@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "engine/explore/sweep_axis.hpp"
-#include "engine/frontend/workload/workload.hpp"
 #include "engine/program/choices.hpp"
+#include "engine/program/size_expression.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace cyclecast {

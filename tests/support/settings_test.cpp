@@ -83,9 +83,9 @@ TEST(Settings, NameThePlaceAndTheCure) {
 
 TEST(Settings, MergeTablesAndReplaceLists) {
   const Setting merged = Setting::parse("t = { a = 1, b = [1, 2] }", "base")
-                             .overlaid(Setting::assignment("T.b=[3]", "--set"))
-                             .overlaid(Setting::assignment("t.c = two words", "--set"));
-  EXPECT_EQ(merged.at("t").at("a").place(), "base:1");
+                             .overlaid(Setting::assignment("T.b=[3]", "set"))
+                             .overlaid(Setting::assignment("t.c = two words", "set"));
+  EXPECT_EQ(merged.at("t").at("a").place().text(plain_words), "base:1");
   EXPECT_EQ(merged.at("t").at("b").items().size(), 1);
   EXPECT_EQ(merged.at("t").at("c").text(), "two words");
 }

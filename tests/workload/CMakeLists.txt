@@ -1,1 +1,1 @@
-cyclecast_tests(workload cyclecast_predict)
+cyclecast_tests(workload cyclecast_frontend)

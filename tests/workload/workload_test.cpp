@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "engine/program/size_expression.hpp"
 #include "engine/support/files.hpp"
 #include "tests/machine/refusal.hpp"
 
@@ -75,23 +76,23 @@ values = { s = 2 }
 trips = { 12 = 27 }
 locality = { x = 1 }
 span = { x = "n", y = 64 })");
-  EXPECT_EQ(workload.name, "Step");
+  EXPECT_EQ(workload.program.title, "Step");
   EXPECT_EQ(workload.compiler, "gcc");
   EXPECT_THAT(workload.flags, ElementsAre("-O2", "-I" + (folder() / "inc").string(), "-isystem", "/opt/x"));
   EXPECT_EQ(workload.setup, folder() / "k.c");
-  EXPECT_EQ(workload.updates, Expression::size("n") * 2);
-  EXPECT_THAT(workload.sizes,
+  EXPECT_EQ(workload.program.updates, Expression::size("n") * 2);
+  EXPECT_THAT(workload.program.sizes,
               ElementsAre(Pair("n", 1000), Pair("grid.nx", Expression::size("n") + 2), Pair("periodic", 1)));
-  EXPECT_THAT(workload.values, ElementsAre(Pair("dt", 0.5)));
-  EXPECT_THAT(workload.data.branch, ElementsAre(Pair("", 0.25)));
-  EXPECT_THAT(workload.data.mispredict, ElementsAre(Pair("", 0), Pair("k.c:7", 0.1)));
-  EXPECT_THAT(workload.data.prices, ElementsAre(Pair("exp", Cycles{40}), Pair("f", Cycles{7})));
+  EXPECT_THAT(workload.program.values, ElementsAre(Pair("dt", 0.5)));
+  EXPECT_THAT(workload.program.data.branch, ElementsAre(Pair("", 0.25)));
+  EXPECT_THAT(workload.program.data.mispredict, ElementsAre(Pair("", 0), Pair("k.c:7", 0.1)));
+  EXPECT_THAT(workload.program.data.prices, ElementsAre(Pair("exp", Cycles{40}), Pair("f", Cycles{7})));
 
-  const Call& call = workload.calls.at(0);
+  const Call& call = workload.program.calls.at(0);
   EXPECT_EQ(call.name, "K1");
-  EXPECT_EQ(call.source, folder() / "k.c");
+  EXPECT_EQ(workload.callees.at(0).source, folder() / "k.c");
   EXPECT_THAT(call.place, testing::EndsWith("w.toml:16"));
-  EXPECT_THAT(call.flags, ElementsAre("-DX"));
+  EXPECT_THAT(workload.callees.at(0).flags, ElementsAre("-DX"));
   EXPECT_EQ(call.count, Expression::size("n") / 10);
   EXPECT_TRUE(call.serial);
   EXPECT_THAT(call.arrays, ElementsAre(Pair("grid.u", "u"), Pair("out", "b")));
@@ -106,11 +107,11 @@ TEST_F(WorkloadFile, FillsInDefaultsAndReadsAWindowsFile) {
   const Workload workload = read(
       "\xEF\xBB\xBF"
       "Format = 1\r\nSource = 'k.c'\r\n[Sizes]\r\nN = 4\r\n[[Call]]\r\nFunction = 'f'\r\n");
-  EXPECT_EQ(workload.name, "w");
-  EXPECT_THAT(workload.sizes, ElementsAre(Pair("N", 4)));
-  EXPECT_EQ(workload.calls.at(0).name, "f");
-  EXPECT_EQ(workload.calls.at(0).source, folder() / "k.c");
-  EXPECT_EQ(workload.calls.at(0).count, 1);
+  EXPECT_EQ(workload.program.title, "w");
+  EXPECT_THAT(workload.program.sizes, ElementsAre(Pair("N", 4)));
+  EXPECT_EQ(workload.program.calls.at(0).name, "f");
+  EXPECT_EQ(workload.callees.at(0).source, folder() / "k.c");
+  EXPECT_EQ(workload.program.calls.at(0).count, 1);
 }
 
 TEST_F(WorkloadFile, NamesThePlaceAndTheCure) {
@@ -144,7 +145,8 @@ TEST_F(WorkloadFile, RefusesOtherFiles) {
   EXPECT_TRUE(refuses([&] { return read("format = 2\nnew = 1"); }, {"w.toml:1", "newer"}));
   EXPECT_TRUE(refuses([&] { return read("format = 1"); }, {"'call' is missing"}));
   EXPECT_TRUE(refuses([&] { return read("format = 1\n[call]\nfunction = 'f'"); }, {"[[call]]"}));
-  EXPECT_TRUE(refuses([&] { return read("format = 1\nextends = 'grace'"); }, {"machine file", "-m"}));
+  EXPECT_TRUE(
+      refuses([&] { return read("format = 1\nextends = 'grace'"); }, {"machine file", "the option machine"}));
   std::string many = "format = 1\nsource = 'k.c'\n";
   for (int call = 0; call <= 1000; ++call) many += "[[call]]\nfunction = 'f'\n";
   EXPECT_TRUE(refuses([&] { return read(many); }, {"1 to 1000 calls"}));
@@ -154,7 +156,7 @@ TEST(ShippedWorkloads, AllLoad) {
   int loaded = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(shipped_folder("kernels"))) {
     if (entry.path().extension() != ".toml") continue;
-    EXPECT_FALSE(read_workload(entry.path()).sizes.empty()) << entry.path();
+    EXPECT_FALSE(read_workload(entry.path()).program.sizes.empty()) << entry.path();
     ++loaded;
   }
   EXPECT_GE(loaded, 13);

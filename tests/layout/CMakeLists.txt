@@ -1,0 +1,1 @@
+cyclecast_test_program(layout cyclecast_support)
