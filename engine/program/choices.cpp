@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 #include "engine/support/error.hpp"
 #include "engine/support/quantities.hpp"
