@@ -48,6 +48,20 @@ ret
   EXPECT_THAT(rest.wider_versions, ElementsAre(IterationsPerTrip{4}));
 }
 
+TEST(Build, ReadsALocalVectorThatLivesInRegisters) {
+  const Sandbox sandbox;
+  const std::string file = sandbox.write("k.cpp", R"(void* operator new(unsigned long);
+struct vector { double *_M_start, *_M_finish; };
+double* fill(long n) {
+  vector v;
+  v._M_finish = static_cast<double*>(operator new(8 * n));
+  for (long i = 0; i < n; ++i) v._M_finish[i] = i;
+  return v._M_finish;
+})");
+  const auto program = build_program({file}, x86_target).program;
+  EXPECT_THAT(program->callee(0).kernel()->arrays, ElementsAre(Field(&Array::name, "v")));
+}
+
 TEST(Remarks, GiveClangsReasonForAScalarLoop) {
   const Sandbox sandbox;
   const Compiler compiler(sandbox.write("k.c", scale_and_call), {}, x86_target, sandbox.path());

@@ -199,6 +199,8 @@ Meaning meaning_of(const Place& place) {
     if (!cursor.is_address) cursor.type = pointee(cursor.type);
     cursor = scalar_at(cursor, offset);
   }
+  // Of an object that was split into registers, one field does not lead to the others.
+  if (offsets.empty()) cursor.meaning.role = Meaning::Role::plain;
   return cursor.meaning;
 }
 
