@@ -31,4 +31,7 @@ struct CallPlan {
   Diagnostics diagnostics;  // Those that are not one loop's.
 };
 
+[[nodiscard]] CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting);
+[[nodiscard]] CallPlan plan_call(const StreamLoop& stream, const CallSetting& setting);
+
 }  // namespace cyclecast

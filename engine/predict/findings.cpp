@@ -56,8 +56,4 @@ std::string loop_label(const LoopSite& site) {
   return fmt::format("{}{}line {}", site.function, site.function.empty() ? "" : ", ", site.position.line);
 }
 
-void add_once(std::vector<Phrase>& list, Phrase phrase) {
-  if (std::ranges::find(list, phrase) == list.end()) list.push_back(std::move(phrase));
-}
-
 }  // namespace cyclecast

@@ -23,7 +23,4 @@ struct Finding {
 // "jacobi, line 4"
 [[nodiscard]] std::string loop_label(const LoopSite& site);
 
-// Appends it unless the list already holds it.
-void add_once(std::vector<Phrase>& list, Phrase phrase);
-
 }  // namespace cyclecast

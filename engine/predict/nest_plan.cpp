@@ -1,7 +1,7 @@
-#include "engine/predict/nest_plan.hpp"
-
+// Plans a call to loops whose bounds and addresses are known.
 #include <algorithm>
 
+#include "engine/predict/call_plan.hpp"
 #include "engine/predict/diagnostics.hpp"
 #include "engine/predict/loop_work.hpp"
 #include "engine/predict/lowering.hpp"

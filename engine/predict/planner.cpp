@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/predict/nest_plan.hpp"
-#include "engine/predict/stream_plan.hpp"
+#include "engine/predict/call_plan.hpp"
 #include "engine/predict/unused_choices.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"

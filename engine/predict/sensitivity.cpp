@@ -8,29 +8,21 @@
 namespace cyclecast {
 namespace {
 
-void set_locality(std::vector<Statement>& body, double locality) {
-  for (Statement& statement : body) {
+// Visits the accesses whose addresses come from data.
+void for_each_scattered(auto& body, const auto& visit) {
+  for (auto& statement : body) {
     if (auto* loop = std::get_if<Loop>(&statement)) {
-      set_locality(loop->body, locality);
-    } else if (auto& scatter = std::get<Access>(statement).scatter) {
-      scatter->locality = locality;
-    }
-  }
-}
-
-void collect_indexed_accounts(const std::vector<Statement>& body, std::set<int>& accounts) {
-  for (const Statement& statement : body) {
-    if (const auto* loop = std::get_if<Loop>(&statement)) {
-      collect_indexed_accounts(loop->body, accounts);
-    } else if (const auto& access = std::get<Access>(statement); access.scatter) {
-      accounts.insert(access.account);
+      for_each_scattered(loop->body, visit);
+    } else if (auto& access = std::get<Access>(statement); access.scatter) {
+      visit(access);
     }
   }
 }
 
 std::vector<Traffic> traffic_at_locality(const PlanTraffic& traffic, double locality) {
   Plan plan = traffic.plan;
-  for (Pass& pass : plan.passes) set_locality(pass.nests.body, locality);
+  for (Pass& pass : plan.passes)
+    for_each_scattered(pass.nests.body, [&](Access& access) { access.scatter->locality = locality; });
   return PlanTraffic(plan, traffic.machine, unsimulated(traffic.conditions)).as_asked();
 }
 
@@ -42,7 +34,8 @@ std::vector<std::vector<TrafficRange>> traffic_ranges(const Prediction& predicti
   std::vector<std::vector<TrafficRange>> ranges(plan.loops.size());
   std::vector<std::set<int>> indexed(plan.passes.size());
   for (std::size_t i = 0; i < indexed.size(); ++i)
-    collect_indexed_accounts(plan.passes[i].nests.body, indexed[i]);
+    for_each_scattered(plan.passes[i].nests.body,
+                       [&](const Access& access) { indexed[i].insert(access.account); });
   if (std::ranges::all_of(indexed, [](const auto& accounts) { return accounts.empty(); })) return ranges;
   const auto in_order = traffic_at_locality(traffic, 1), random = traffic_at_locality(traffic, 0);
   for (std::size_t i = 0; i < ranges.size(); ++i) {

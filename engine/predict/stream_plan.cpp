@@ -1,10 +1,10 @@
-#include "engine/predict/stream_plan.hpp"
-
+// Plans a machine loop whose streams are all that is known of its data.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "engine/predict/call_plan.hpp"
 #include "engine/predict/diagnostics.hpp"
 #include "engine/predict/loop_work.hpp"
 #include "engine/support/error.hpp"
