@@ -3,6 +3,7 @@
 
 #include "tests/cli/expectations.hpp"
 #include "validation/timing/host.hpp"
+#include "validation/timing/shared_object.hpp"
 
 namespace cyclecast {
 namespace {
@@ -59,6 +60,22 @@ static void smooth(struct Grid g) {
 double run(struct Grid g) { smooth(g); return sums[1]; })",
                             {"-f", "smooth", "-p", "g.nx=100", "-p", "g.ny=50"}),
                     0, {"measured", "Gflop/s"}));
+}
+
+TEST_F(Measure, StandsInOnlyForVariablesThatNoLibraryHas) {
+  const std::filesystem::path library = box.write("libown.so", "");
+  ASSERT_TRUE(build_library("int answer = 42;", "c", library, {}).succeeded());
+  EXPECT_TRUE(ended(measure("own.c", R"(
+#include <stdlib.h>
+extern int answer;
+extern double missing[];
+extern void optional(void) __attribute__((weak));
+void scale(int n) {
+  for (int i = 0; i < n; ++i) missing[i] *= 0.5;
+  if (answer != 42 || optional) abort();
+})",
+                            {"-p", "n=100", "--", "-Wl," + library.string()}),
+                    0));
 }
 
 TEST_F(Measure, BuildsVectors) {
@@ -147,6 +164,8 @@ void scale(int n, double* a) {
 })";
   EXPECT_TRUE(ended(measure("team.c", parallel, {"-p", "n=4000", "--cores", "2", "--", "-fopenmp"}), 0));
   EXPECT_TRUE(ended(measure("triad.c", triad_source, {"-p", "n=4000", "--cores", "2"}), 0, {"16,000"}));
+  EXPECT_TRUE(ended(measure("triad.c", triad_source, {"-p", "n=4000", "--cores", "2", "--json"}), 0,
+                    {"socket_speed_up"}));
 }
 
 TEST_F(Measure, RunsAnAssemblyLoop) {

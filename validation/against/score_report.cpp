@@ -22,9 +22,8 @@ std::string spread_text(const ErrorSpread& errors) {
 }
 
 void write_scored_runs(std::ostream& out, const std::vector<ScoredRun>& runs, const Vocabulary& words) {
-  Table table("rllrrrlrl");
-  table.add({"line", "machine", "run", "cores", "predicted", "measured", "unit", "error", "bottleneck"});
-  table.add_rule();
+  Table table("rllrrrlrl",
+              {"line", "machine", "run", "cores", "predicted", "measured", "unit", "error", "bottleneck"});
   for (const auto& [run, predicted, error, bottleneck, reason] : runs) {
     table.add({std::to_string(run.line), run.machine, run.name, std::to_string(run.conditions.team.cores),
                predicted ? figure(*predicted) : "none", figure(run.measured), unit_name(run),
@@ -42,9 +41,7 @@ void write_scored_runs(std::ostream& out, const std::vector<ScoredRun>& runs, co
 void write_score_text(std::ostream& out, const Score& score, const Vocabulary& words) {
   write_scored_runs(out, score.runs, words);
   if (score.groups.empty()) return;
-  Table table("lrrrr");
-  table.add({"machine", "cores", "rows", "Cyclecast", "peer"});
-  table.add_rule();
+  Table table("lrrrr", {"machine", "cores", "rows", "Cyclecast", "peer"});
   for (const ScoredGroup& group : score.groups) {
     table.add({group.name, team_names[static_cast<int>(group.cores)], std::to_string(group.rows),
                spread_text(group.errors), group.peer_errors ? spread_text(*group.peer_errors) : "-"});

@@ -35,6 +35,7 @@ Plan with_copies(Plan plan, int copies) {
     nests.body = {Loop{.trips = copies, .parallel = true, .body = std::move(nests.body)}};
   }
   for (PlannedLoop& loop : plan.loops) {
+    loop.site.nest_lines.insert(loop.site.nest_lines.begin(), 0);
     if (!loop.core) continue;
     loop.core->iterations *= copies;
     LoopWork& work = loop.core->work;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/machine/target.hpp"
 #include "engine/program/machine_code.hpp"
 
 namespace cyclecast {

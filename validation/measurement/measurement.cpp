@@ -137,14 +137,10 @@ class TrialRunner {
         machine.name, machine.target.cpu, here.cpu));
   }
 
-  // The details are of the work shared out, so they go.
   void predict_copies(const Plan& plan) {
-    Prediction changed = evaluate(with_copies(plan, copies()), *trial_.machine, trial_.conditions);
-    changed.diagnostics = std::move(explanation_.prediction.diagnostics);
-    explanation_.prediction = std::move(changed);
-    std::ranges::fill(explanation_.loops, LoopDetails{});
-    std::ranges::fill(explanation_.kernels, KernelDetails{});
-    explanation_.speed_ups.clear();
+    Explanation changed = explain(with_copies(plan, copies()), *trial_.machine, trial_.conditions);
+    changed.offload = std::move(explanation_.offload);  // A device would run the work once.
+    explanation_ = std::move(changed);
   }
 
   [[nodiscard]] const std::filesystem::path& setup() const {

@@ -1,3 +1,4 @@
+#include "engine/report/labels.hpp"
 #include "engine/report/prediction_json.hpp"
 #include "validation/measurement/report.hpp"
 
@@ -35,11 +36,11 @@ Json measured_kernel_json(const Measurement& measurement, std::size_t index, con
   if (predicted) {
     expected = {{"cycles_per_cl", predicted->cycles},
                 {"seconds", sized ? Json(predicted->seconds) : Json()},
-                {"gflops", kernel.predicted_flop_rate.value / 1e9}};
+                {"gflops", kernel.predicted_flop_rate.value / giga}};
   }
   const Json seen{{"cycles_per_cl", compared ? distribution_json(kernel.cycles_per_cl) : Json()},
                   {"seconds", sized ? distribution_json(kernel.seconds) : Json()},
-                  {"gflops", compared ? distribution_json(kernel.flops_per_second, 1e9) : Json()}};
+                  {"gflops", compared ? distribution_json(kernel.flops_per_second, giga) : Json()}};
   return {{"name", kernel.name},
           {"status", "ok"},
           {"predicted", expected},
@@ -56,7 +57,6 @@ Json measured_kernel_json(const Measurement& measurement, std::size_t index, con
 
 void write_measurement_json(std::ostream& out, const Measurement& measurement, const Vocabulary& words) {
   const Prediction& prediction = measurement.prediction();
-  const auto worded = [&](const Phrase& phrase) { return phrase.text(words); };
   Json kernels = Json::array();
   for (std::size_t i = 0; i < measurement.kernels.size(); ++i)
     kernels.push_back(measured_kernel_json(measurement, i, words));
@@ -72,8 +72,8 @@ void write_measurement_json(std::ostream& out, const Measurement& measurement, c
                    {"reference_drift", measurement.reference_drift},
                    {"crowded", measurement.crowded},
                    {"events", measurement.events},
-                   {"warnings", array_of(measurement.warnings, worded)},
-                   {"assumptions", array_of(measurement.assumptions, worded)},
+                   {"warnings", texts_of(measurement.warnings, words)},
+                   {"assumptions", texts_of(measurement.assumptions, words)},
                    {"prediction", prediction_json(measurement.explanation, words)}});
 }
 

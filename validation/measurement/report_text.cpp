@@ -17,7 +17,7 @@ std::string error_text(std::optional<double> error) {
 
 std::string seconds_text(double seconds) { return readable(Seconds{seconds}); }
 
-std::string gflops_text(double rate) { return figure(rate / 1e9); }
+std::string gflops_text(double rate) { return figure(rate / giga); }
 
 class MeasurementWriter {
  public:

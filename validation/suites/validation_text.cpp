@@ -22,11 +22,8 @@ Cells with_comparison(Cells cells, const Compared<double>& figures, double unit 
 }
 
 Table comparison_table(Cells heads, const std::string& alignment) {
-  Table table(alignment + "rrr");
   heads.insert(heads.end(), {"predicted", "measured", "error"});
-  table.add(std::move(heads));
-  table.add_rule();
-  return table;
+  return {alignment + "rrr", std::move(heads)};
 }
 
 void write_section(std::ostream& out, std::string_view title, const Table& table) {
@@ -47,9 +44,7 @@ void write_suite(std::ostream& out, const Validation& validation, const std::str
 }
 
 void write_intensities(std::ostream& out, const Validation& validation) {
-  Table table("lrr");
-  table.add({"kernel", "here", "published"});
-  table.add_rule();
+  Table table("lrr", {"kernel", "here", "published"});
   Cells shown;
   for (const KernelResult& result : validation.kernels) {
     if (!result.published_intensity || !result.scored() || std::ranges::count(shown, result.kernel) > 0)
@@ -96,9 +91,7 @@ void write_redesigns(std::ostream& out, const Validation& validation) {
 
 void write_summaries(std::ostream& out, const Validation& validation) {
   if (validation.summaries.empty()) return;
-  Table table("lrrrrr");
-  table.add({"", "rows", "mean", "median", "90th percentile", "worst"});
-  table.add_rule();
+  Table table("lrrrrr", {"", "rows", "mean", "median", "90th percentile", "worst"});
   for (const auto& [group, rows, mean, median, percentile_90, worst] : validation.summaries) {
     table.add({group, std::to_string(rows), share_text(mean), share_text(median), share_text(percentile_90),
                share_text(worst)});
@@ -111,7 +104,7 @@ void write_summaries(std::ostream& out, const Validation& validation) {
 void write_validation_text(std::ostream& out, const Validation& validation, const Vocabulary& words) {
   const MeasuringConditions& conditions = validation.conditions;
   out << fmt::format("Predicted for {}; measured on {} at {} GHz{}\n", validation.machine, conditions.cpu,
-                     figure(conditions.clock.value / 1e9),
+                     figure(conditions.clock.value / giga),
                      conditions.repeats > 1 ? fmt::format(", the median of {} runs", conditions.repeats) : "")
       << fmt::format(
              "A fixed stream from memory varied by {} meanwhile, and the core was shared in {} of the "
