@@ -25,8 +25,7 @@ std::optional<int> array_against_parting(const Band& band, std::span<const Site>
 
 std::optional<Band> band_round(const AdviceSubject& subject, int loop, int levels) {
   const NestedLoops* source = subject.source_of(loop);
-  if (source == nullptr ||
-      source->matches[*subject.site(loop).source_loop].reshaping == Reshaping::interchanged)
+  if (source == nullptr || subject.plan.loops[loop].core->reshaping == Reshaping::interchanged)
     return std::nullopt;
   const int account = subject.site(loop).account;
   Band band{.loop = loop, .nest = nest_of(subject.sites, account)};

@@ -105,6 +105,25 @@ std::optional<PricedCall> listed_price(const std::string& symbol, const std::map
   return machine_price(function, model, vector_bits);
 }
 
+Cycles bare_call(const PortModel& model) {
+  // A judgement: by this factor the pipeline must exceed the bound to count.
+  // A call, a jump through the linkage table and a return, and one more for the registers that are saved.
+  constexpr double branches_per_bare_call = 4;
+  return branches_per_bare_call * std::max(model.taken_branch, Cycles{1});
+}
+
+Diagnostic unpriced_calls(const std::vector<std::string>& symbols) {
+  std::vector<std::string> names;
+  for (const std::string& symbol : symbols) add_once(names, callee_source_name(symbol));
+  const bool several = names.size() > 1;
+  const auto calls = names.front() == "*" && !several
+                         ? "a call through a pointer"
+                         : fmt::format("the call{} to {}", several ? "s" : "", joined(names, ", "));
+  Diagnostic unknown = says::unpriced_call({}, calls, several ? "them" : "it");
+  for (const auto& callee : names) unknown.cure += Phrase::of(" <call {0}=CYCLES>", callee);
+  return unknown;
+}
+
 bool is_priced_elsewhere(std::string_view symbol) {
   return starts_with_any(symbol, {"memcpy", "memset", "memmove", "__memcpy", "__memset", "__memmove",
                                   "__kmpc_", "GOMP_", "omp_"});

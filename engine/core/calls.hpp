@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/machine/port_model.hpp"
 #include "engine/support/diagnostic.hpp"
@@ -22,6 +23,12 @@ struct PricedCall {
 [[nodiscard]] std::optional<PricedCall> listed_price(const std::string& symbol,
                                                      const std::map<std::string, Cycles>& given,
                                                      const PortModel& model, int vector_bits);
+
+// Of a callee that does nothing.
+[[nodiscard]] Cycles bare_call(const PortModel& model);
+
+// The unknown that calls to these symbols leave.
+[[nodiscard]] Diagnostic unpriced_calls(const std::vector<std::string>& symbols);
 
 // memcpy and its kin, and OpenMP's runtime: other terms of the model account for what they do.
 [[nodiscard]] bool is_priced_elsewhere(std::string_view symbol);

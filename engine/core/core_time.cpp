@@ -20,11 +20,7 @@ namespace {
 
 constexpr std::size_t most_instructions_per_loop = 50'000, deepest_priced_call = 8;  // Bound the time.
 constexpr double longest_simulated_trip = 20'000;  // Cycles. Neighbouring trips hardly overlap beyond it.
-constexpr double window_limited =
-    1.1;  // A judgement: by this factor the pipeline must exceed the bound to count.
-// A call, a jump through the linkage table and a return, and one more for the registers that are saved.
-constexpr double branches_per_bare_call = 4;
-
+constexpr double window_limited = 1.1;
 std::string_view units_of(const InstructionClass& type) {
   using enum InstructionKind;
   if (type.kind == load) return "the load ports";
@@ -136,7 +132,7 @@ class LoopTimer {
         ops_.push_back(std::move(part));
       }
     }
-    if (!unpriced_.empty()) refuse_unpriced_calls();
+    if (!unpriced_.empty()) throw Unsupported(unpriced_calls(unpriced_));
     link_loads_to_stores(ops_, loop_, model_);
     if (std::ranges::any_of(code_.blocks, &BlockLayout::guards_errno))
       add_once(time_.diagnostics, says::no_errno_path({}));
@@ -163,30 +159,18 @@ class LoopTimer {
     return op;
   }
 
-  [[nodiscard]] Cycles bare_call() const {
-    return branches_per_bare_call * std::max(model_.taken_branch, Cycles{1});
-  }
-
   PricedCall price(const std::string& symbol) {
     const auto& decoded = *analysis_.code.decoded;
     if (auto listed = listed_price(symbol, options_.call_prices, model_, decoded.listing.target.vector_bits))
       return *listed;
-    if (overhead_only_ && is_priced_elsewhere(symbol)) return {{bare_call(), bare_call()}, 0};
+    if (const auto known = options_.overheads.find(symbol); known != options_.overheads.end())
+      return {{known->second, known->second}};
+    if (overhead_only_ && is_priced_elsewhere(symbol)) return {{bare_call(model_), bare_call(model_)}, 0};
     if (const auto body = decoded.function_bodies.find(symbol); body != decoded.function_bodies.end()) {
       if (auto priced = price_from_code(symbol, body->second)) return *priced;
     }
-    add_once(unpriced_, callee_source_name(symbol));
+    add_once(unpriced_, symbol);
     return {};
-  }
-
-  [[noreturn]] void refuse_unpriced_calls() const {
-    const bool several = unpriced_.size() > 1;
-    const auto calls = unpriced_.front() == "*" && !several
-                           ? "a call through a pointer"
-                           : fmt::format("the call{} to {}", several ? "s" : "", joined(unpriced_, ", "));
-    Diagnostic unknown = says::unpriced_call({}, calls, several ? "them" : "it");
-    for (const auto& callee : unpriced_) unknown.cure += Phrase::of(" <call {0}=CYCLES>", callee);
-    throw Unsupported(unknown);
   }
 
   std::optional<PricedCall> price_from_code(const std::string& symbol, int body) {
@@ -305,13 +289,11 @@ class LoopTimer {
     for (int block = 0; block < int(loop_.blocks.size()); ++block) {
       if (branching_.is_guessed(block) && !overhead_only_)
         add_once(time_.diagnostics, says::guessed_machine_branch({}, 100 * options_.branch_probability));
-      const bool told = std::size_t(block) < options_.predictable.size();
-      const bool predictable =
-          !loop_.blocks[block].tests_data || (told ? bool(options_.predictable[block]) : overhead_only_);
-      const bool forks = loop_.blocks[block].successors.size() + int(loop_.blocks[block].ends_trip) > 1;
-      // Around an inner loop, a branch that the source does not explain only skips it or picks its version.
-      const bool guards_a_loop = overhead_only_ && branching_.is_guessed(block);
-      if (predictable || guards_a_loop || !forks) continue;
+      // Round an inner loop, a branch that was not counted only skips it or picks its version.
+      const bool on_data = options_.ways.shares.empty()
+                               ? loop_.blocks[block].tests_data && !overhead_only_
+                               : std::ranges::count(options_.ways.on_data, block) > 0;
+      if (!on_data || branching_.rarer_share(block) == 0) continue;
       const double rate = options_.misprediction_rate.value_or(branching_.rarer_share(block));
       // The pipeline refills, and then the next such branch must wait for its operands afresh.
       const Cycles each = *model_.misprediction + decided_after_[block];

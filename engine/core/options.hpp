@@ -9,15 +9,22 @@
 
 namespace cyclecast {
 
+// Which way the branches of a loop went, where that was counted.
+struct BranchWays {
+  // Block by block: the share of its runs that go to each successor, and then the share that ends the trip.
+  std::vector<double> shares;
+  std::vector<int> on_data;  // The blocks whose branch follows data, not sizes and counters.
+
+  bool operator==(const BranchWays&) const = default;
+};
+
 struct CoreOptions {
-  double branch_probability = 0.5;  // Of falling through a branch that `block_shares` does not settle.
+  double branch_probability = 0.5;           // Of falling through a branch, if there are no `ways`.
   std::optional<double> misprediction_rate;  // Per data-dependent branch; default: its rarer arm's share.
-  // By block, or empty: the share of trips that run it, where the source tells.
-  std::vector<std::optional<double>> block_shares;
-  std::vector<bool> predictable;  // By block, or empty: its branch follows sizes and counters, not data.
-  int through_inner_loop = -1;    // Count only trips that enter this inner loop.
+  BranchWays ways;
   // Per call, by symbol or source name, on top of the machine file's.
   std::map<std::string, Cycles> call_prices;
+  std::map<std::string, Cycles> overheads;  // By symbol: the cost of a call whose work is counted apart.
   // The code only leads to the loops that matter: no pipeline, and memcpy, memset and OpenMP's runtime cost
   // just a call. Implied for a function's body and for a loop with inner loops.
   bool overhead_only = false;

@@ -9,69 +9,38 @@ namespace {
 
 constexpr std::size_t most_paths = 8;  // Beyond three branches in a row, paths are sampled.
 
-// By block: whether a trip that must enter `inner_loop` can run it.
-std::vector<bool> blocks_on_the_way(const MachineLoop& loop, int inner_loop) {
-  std::vector<bool> usable(loop.blocks.size(), true);
-  const auto entry = std::ranges::find(loop.blocks, inner_loop, &Block::inner_loop);
-  if (inner_loop < 0 || entry == loop.blocks.end()) return usable;
-  const int goal = int(entry - loop.blocks.begin());
-  for (int block = goal - 1; block >= 0; --block) {
-    usable[block] = std::ranges::any_of(loop.blocks[block].successors,
-                                        [&](int next) { return next <= goal && usable[next]; });
-  }
-  return usable;
-}
-
 }  // namespace
 
 Branching::Branching(const MachineLoop& loop, const LoopCode& code, const CoreOptions& options)
     : code_(code), ways_(loop.blocks.size()), shares_(loop.blocks.size()), guessed_(loop.blocks.size()) {
-  const auto usable = blocks_on_the_way(loop, options.through_inner_loop);
-  int goal = 0;
-  std::vector<int> last_predecessor(loop.blocks.size());
-  for (int block = 0; block < int(loop.blocks.size()); ++block) {
-    if (options.through_inner_loop >= 0 && loop.blocks[block].inner_loop == options.through_inner_loop)
-      goal = block;
-    for (const int next : loop.blocks[block].successors) last_predecessor[next] = block;
-  }
   shares_.front() = 1;
+  auto counted = options.ways.shares.begin();
   for (int block = 0; block < int(loop.blocks.size()); ++block) {
-    for (const int next : loop.blocks[block].successors) {
-      if (block >= goal || (next <= goal && usable[next])) ways_[block].push_back({next});
+    auto& ways = ways_[block];
+    for (const int next : loop.blocks[block].successors) ways.push_back({next});
+    if (options.ways.shares.empty()) {
+      if (loop.blocks[block].ends_trip || ways.empty()) ways.push_back({trip_end});
+      guess(block, options.branch_probability);
+    } else {
+      ways.push_back({trip_end});
+      for (Way& way : ways) way.probability = *counted++;
+      std::erase_if(ways, [](const Way& way) { return way.probability == 0; });
+      if (ways.empty()) ways.push_back({trip_end, 1});
     }
-    if ((loop.blocks[block].ends_trip && block >= goal) || ways_[block].empty())
-      ways_[block].push_back({trip_end});
-    weigh(block, options, last_predecessor);
-    for (const auto& [to, probability] : ways_[block]) {
+    for (const auto& [to, probability] : ways) {
       if (to != trip_end) shares_[to] += shares_[block] * probability;
     }
   }
 }
 
-void Branching::weigh(int block, const CoreOptions& options, const std::vector<int>& last_predecessor) {
+void Branching::guess(int block, double falling_through) {
   auto& ways = ways_[block];
-  double rest = 1;
-  std::vector<Way*> open;
-  for (auto& way : ways) {
-    // A known share settles the last edge into its block.
-    const bool known = way.to != trip_end && std::size_t(way.to) < options.block_shares.size() &&
-                       options.block_shares[way.to] && last_predecessor[way.to] == block &&
-                       shares_[block] > 0;
-    const bool is_only_one_left = open.empty() && &way == &ways.back();
-    if (known && !is_only_one_left) {
-      way.probability =
-          std::clamp((*options.block_shares[way.to] - shares_[way.to]) / shares_[block], 0.0, rest);
-      rest -= way.probability;
-    } else {
-      open.push_back(&way);
-    }
-  }
-  guessed_[block] = open.size() > 1 && rest > 0 && shares_[block] > 0;
-  for (auto* way : open) way->probability = rest / double(open.size());
-  if (open.size() != 2) return;
-  if (takes_branch(block, open[0]->to) && !takes_branch(block, open[1]->to)) std::swap(open[0], open[1]);
-  open[0]->probability = rest * options.branch_probability;
-  open[1]->probability = rest - open[0]->probability;
+  guessed_[block] = ways.size() > 1 && shares_[block] > 0;
+  for (Way& way : ways) way.probability = 1 / double(ways.size());
+  if (ways.size() != 2) return;
+  const int straight = takes_branch(block, ways[0].to) && !takes_branch(block, ways[1].to) ? 1 : 0;
+  ways[straight].probability = falling_through;
+  ways[1 - straight].probability = 1 - falling_through;
 }
 
 bool Branching::takes_branch(int block, int to) const {

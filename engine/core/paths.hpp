@@ -47,7 +47,7 @@ class Branching {
   };
 
   [[nodiscard]] bool takes_branch(int block, int to) const;
-  void weigh(int block, const CoreOptions& options, const std::vector<int>& last_predecessor);
+  void guess(int block, double falling_through);
   [[nodiscard]] std::vector<Path> sampled_paths() const;
 
   const LoopCode& code_;

@@ -14,6 +14,7 @@ namespace {
 Schedule tallied(const MachineLoop& loop, CoreTime time) {
   Schedule schedule;
   for (const auto& instruction : loop.instructions) {
+    schedule.instructions += time.block_shares[instruction.block];
     if (!instruction.memory) continue;
     const MemoryOperand& operand = *instruction.memory;
     const bool streams = !operand.local && !operand.gathers && operand.motion != Motion::fixed;
@@ -55,10 +56,13 @@ CoreTime Timetable::timed(const MachineCode& code, int loop, CoreOptions options
   std::map<std::string, Cycles> from_bodies;
   for (const auto& instruction : code.loops[loop].instructions) {
     const std::string& callee = instruction.callee;
-    if (callee.empty() || depth == deepest_call || from_bodies.contains(callee)) continue;
+    if (callee.empty() || options.overheads.contains(callee) || depth == deepest_call ||
+        from_bodies.contains(callee))
+      continue;
     const auto body = std::ranges::find_if(
         code.loops, [&](const auto& other) { return other.is_function && other.symbol == callee; });
-    if (body == code.loops.end() || body->symbol == code.loops[loop].symbol) continue;
+    if (body == code.loops.end() || !body->inner_loops.empty() || body->symbol == code.loops[loop].symbol)
+      continue;
     if (listed_price(callee, options.call_prices, model_, 0)) continue;
     const CoreOptions inside{.branch_probability = options.branch_probability,
                              .misprediction_rate = options.misprediction_rate,

@@ -25,6 +25,7 @@ struct AccessTally {
 
 struct Schedule {
   std::shared_ptr<const CoreTime> time;
+  double instructions = 0;  // Of a mean trip.
   AccessTally loads, stores;
   int widest_access = 0;  // Bytes.
 };

@@ -12,9 +12,6 @@ inline constexpr DiagnosticOf<std::string, std::string, std::string> generic_cpu
     "generic-cpu", Role::assumption, "{0} does not know the CPU {1}, so it was given {2}"};
 inline constexpr DiagnosticOf<> contiguous_arrays{"contiguous-arrays", Role::assumption,
                                                   "assumed-shape and allocatable arrays are contiguous"};
-inline constexpr DiagnosticOf<std::string> calls_left_out{
-    "calls-left-out", Role::assumption, "time spent outside the innermost loops in {0} is left out"};
-
 inline constexpr DiagnosticOf<> involved_conditions{
     "involved-conditions", Role::unknown, "its conditions are too involved", "simplify or split it"};
 inline constexpr DiagnosticOf<> mixed_arrays{"mixed-arrays", Role::unknown,
@@ -39,11 +36,8 @@ inline constexpr DiagnosticOf<std::string> unreadable_loop{"unreadable-loop", Ro
 inline constexpr DiagnosticOf<std::string> llvm_failed{"llvm-failed", Role::unknown,
                                                        "LLVM cannot handle this input: {0}"};
 
-inline constexpr DiagnosticOf<> loop_removed{
-    "loop-removed", Role::unknown,
-    "the compiler removed it, as nothing uses its result or it has a closed form"};
-inline constexpr DiagnosticOf<> unmatched_loop{
-    "unmatched-loop", Role::unknown, "no loop in the machine code moves through memory as this one does",
-    "try -O2 or another compiler"};
+inline constexpr DiagnosticOf<std::string> function_dissolved{
+    "function-dissolved", Role::unknown, "the compiler left no code of {0} but inside its callers",
+    "choose a caller with <function>"};
 
 }  // namespace cyclecast::says

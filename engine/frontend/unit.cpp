@@ -31,7 +31,7 @@ std::vector<int> innermost_in_source_order(const Kernel& kernel) {
 }
 
 Function function_of(Kernel kernel, std::shared_ptr<const MachineCode> code, const Compiler& compiler) {
-  NestedLoops nests{.matches = match_loops(kernel, *code),
+  NestedLoops nests{.emitted = emitted_for(kernel, *code),
                     .listed = innermost_in_source_order(kernel),
                     .threaded = compiler.uses_openmp()};
   Function function{.name = kernel.name, .code = std::move(code), .diagnostics = kernel.diagnostics};
@@ -102,8 +102,8 @@ Names worth_keeping(const Attempt& tried, const Names& functions, bool callable)
                        [&](const auto& name) { return tried.answers(name) == 0; });
   for (const auto& [function, artefact, asked_as] : tried.functions) {
     const auto& nests = std::get<NestedLoops>(function.body);
-    const bool lost =
-        std::ranges::any_of(nests.matches, [](const auto& match) { return match.unknown.has_value(); });
+    // A compiler may change how a static function is called.
+    const bool lost = !nests.emitted || nests.kernel.is_static;
     if (!nests.kernel.exported && tried.answers(asked_as) == 1 && (lost || callable))
       names.push_back(asked_as);
   }

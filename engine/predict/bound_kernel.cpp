@@ -12,8 +12,6 @@
 namespace cyclecast {
 namespace {
 
-constexpr double even_odds = 0.5;
-
 // For conditions that cannot be summed, such as (i + j) % 3 == 0: a lattice of points that hits every
 // residue.
 double sampled_share(std::span<const Expression> nest, const Expression& condition) {
@@ -120,6 +118,7 @@ Expression BoundKernel::bind_trips(int index) {
   }
   if (!mean) throw Unsupported(says::data_dependent_trips(source.position, line));
   loop.diagnostics.push_back(says::mean_trips(source.position, line, *mean));
+  loop.given_trips = mean;
   sizes[mean_trips_name(index)] = std::llround(*mean * mean_trips_scale);
   if (*mean > 0) loop.share *= *mean / std::ceil(*mean);
   return static_cast<std::int64_t>(std::ceil(*mean));

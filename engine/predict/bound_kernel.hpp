@@ -9,6 +9,8 @@
 
 namespace cyclecast {
 
+constexpr double even_odds = 0.5;  // Of a branch on data that the user says nothing of.
+
 struct BoundLoop {
   // The trip counts of the loops round it and its own, in counters. A mean is rounded up, and `share` makes
   // up for that and for a guard that data decides.
@@ -16,6 +18,7 @@ struct BoundLoop {
   double share = 1;
   double entries = 0, iterations = 0;  // In one call.
   int host = 0;  // The innermost loop that accounts for this one's own work: the busiest inside it.
+  std::optional<double> given_trips;  // The mean, if data ends it.
   std::optional<Diagnostic> unknown;
   Diagnostics diagnostics;
 

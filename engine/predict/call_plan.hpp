@@ -16,6 +16,7 @@ struct CallSetting {
   const DataOptions& data;
   const Pass& before;  // The calls that run before it.
   Bytes line;
+  int cores;
   SizeBinder& binder;
   Scheduler& scheduler;
   Timetable& timetable;

@@ -42,6 +42,21 @@ inline constexpr DiagnosticOf<std::string> random_indices{"random-indices", Role
 inline constexpr DiagnosticOf<> reordered_nest{
     "reordered-nest", Role::unknown, "the compiler reordered its nest in a way that cannot be followed",
     "add -fno-loop-interchange after <flags>"};
+inline constexpr DiagnosticOf<> loop_removed{
+    "loop-removed", Role::unknown,
+    "the compiler removed it, as nothing uses its result or it has a closed form"};
+inline constexpr DiagnosticOf<> uncounted_loop{
+    "uncounted-loop", Role::unknown, "its machine code repeats until a value that the sizes do not give"};
+inline constexpr DiagnosticOf<int> uncounted_code{
+    "uncounted-code", Role::unknown, "code on line {0} repeats until a value that the sizes do not give"};
+inline constexpr DiagnosticOf<std::string_view, double, double> work_disagrees{
+    "work-disagrees", Role::unknown,
+    "its machine code and its source disagree on the {0}: {1:.4g} against {2:.4g}"};
+inline constexpr DiagnosticOf<> merged_away{
+    "merged-away", Role::note, "it has no machine code of its own: the compiler merged or solved it"};
+inline constexpr DiagnosticOf<double> unexplained_branch{
+    "unexplained-branch", Role::assumption,
+    "a branch that the compiler made takes its longer arm {0:.3g}% of the time", "<branch> changes it"};
 inline constexpr DiagnosticOf<> fully_unrolled{"fully-unrolled", Role::note,
                                                "the compiler unrolled it fully"};
 inline constexpr DiagnosticOf<int> unrolled_into_loop{
@@ -55,7 +70,7 @@ inline constexpr DiagnosticOf<std::size_t> loop_split{"loop-split", Role::note,
                                                       "the compiler split it into {0} loops"};
 inline constexpr DiagnosticOf<> vector_version_skipped{
     "vector-version-skipped", Role::note,
-    "its vector version never runs, as the compiler's check finds a store overlapping a load"};
+    "its vector version never runs, as the compiler's checks of lengths, strides and overlap fail"};
 inline constexpr DiagnosticOf<std::string> made_library_call{"made-library-call", Role::note,
                                                              "the compiler made it a call to {0}"};
 inline constexpr DiagnosticOf<std::string> is_library_call{"is-library-call", Role::note,

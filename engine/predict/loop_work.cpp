@@ -5,8 +5,6 @@
 #include <numeric>
 
 #include "engine/predict/diagnostics.hpp"
-#include "engine/predict/lowering.hpp"
-#include "engine/predict/version_choice.hpp"
 
 namespace cyclecast {
 namespace {
@@ -92,16 +90,22 @@ std::vector<Access> emitted_accesses(const BoundKernel& bound, int loop, int dep
 
 class Coster {
  public:
-  Coster(const BoundKernel& bound, int loop, const CostSources& sources)
+  Coster(const BoundKernel& bound, int loop, const LoopShape& shape, const CostSources& sources)
       : bound_(bound),
-        match_(sources.matches[loop]),
+        shape_(shape),
         sources_(sources),
         index_(loop),
         source_(bound.kernel.loops[index_]),
-        loop_(bound.loops[index_]) {}
+        loop_(bound.loops[index_]),
+        executed_(sources.execution.loops[index_]),
+        entries_(shape.steady != nullptr ? stretch_of(*shape.steady).entries : loop_.entries) {}
 
   LoopCost run() && {
-    finish(loop_.entries == 0 ? 0 : add_versions());
+    if (shape_.steady != nullptr) add_steady(*shape_.steady);
+    for (const Charge& charge : executed_.charges) add_charge(charge);
+    for (const LibraryRun& run : executed_.library) add_library_run(run);
+    if (loop_.iterations > 0) add_notes();
+    finish(entries_);
     return {std::move(core_), std::move(diagnostics_)};
   }
 
@@ -113,6 +117,10 @@ class Coster {
       overlapping += time.overlapping * Trips{trips};
       non_overlapping += time.non_overlapping * Trips{trips};
       total += time.total * Trips{trips};
+    }
+    void add(Cycles waiting) {
+      overlapping += waiting;
+      total += waiting;
     }
   };
 
@@ -127,190 +135,112 @@ class Coster {
     }
   };
 
-  // Returns the entries into their machine loops.
-  double add_versions() {
-    const VersionChoice choice = choose_versions(bound_, index_, match_);
-    for (const auto& runs : choice.parts) add_part(runs, choice.entries);
-    for (const auto& call : match_.library_calls) add_library_call(call);
-    if (choice.parts.empty()) return loop_.entries;
-    add_loops_around(*choice.parts.front().front().version, choice.entries);
-    add_notes(choice);
-    return choice.entries;
-  }
-
-  [[nodiscard]] std::optional<double> misprediction_rate(int loop) const {
-    const auto& given = bound_.data.mispredict;
-    const auto branches = given.empty() ? std::vector<int>() : bound_.branches_in(loop);
-    if (branches.empty()) return choice_at(given, {});
-    double sum = 0;
-    for (const int branch : branches) {
-      const double probability = bound_.probability_of(branch);
-      sum += choice_at(given, bound_.kernel.branches[branch].position)
-                 .value_or(std::min(probability, 1 - probability));
-    }
-    return sum / static_cast<double>(branches.size());
-  }
-
-  // `lanes`: a vector loop skips an arm only if no lane takes it.
-  [[nodiscard]] CoreOptions options_for(const MatchedLoop& matched, int loop, int lanes) const {
-    CoreOptions options = plain_core_options(bound_.data);
-    options.misprediction_rate = misprediction_rate(loop);
-    for (const auto& callee : matched.foreign_calls) options.call_prices.try_emplace(callee);
-    const auto& blocks = sources_.code->loops[matched.loop].blocks;
-    for (std::size_t block = 0; block < blocks.size(); ++block) {
-      const auto& guards = matched.block_guards[block];
-      if (guards.empty() || blocks[block].on_every_trip) continue;
-      double share = 0;
-      bool settled = true;
-      for (const int guard : guards) {
-        share = std::max(share, bound_.share_of(guard, loop));
-        settled &= std::ranges::all_of(bound_.kernel.guards[guard],
-                                       [](const Route& route) { return route.outcomes.empty(); });
-      }
-      options.block_shares.resize(blocks.size());
-      options.predictable.resize(blocks.size());
-      options.block_shares[block] = settled ? in_steps(share, settled_share_steps)
-                                            : 1 - std::pow(1 - in_steps(share, data_share_steps), lanes);
-      for (std::size_t before = 0; settled && before < block; ++before) {
-        if (std::ranges::count(blocks[before].successors, block) > 0) options.predictable[before] = true;
-      }
-    }
-    return options;
-  }
-
-  void tally(const Schedule& schedule, double trips) {
-    all_.add(*schedule.time, trips);
-    loads_.add(schedule.loads, trips);
-    stores_.add(schedule.stores, trips);
-    add_once(diagnostics_, schedule.time->diagnostics);
+  [[nodiscard]] const Stretch& stretch_of(const Charge& charge) const {
+    return sources_.execution.stretches[charge.stretch];
   }
 
   // Rows that each store their own result do not wait for each other's recurrence.
-  [[nodiscard]] bool rows_are_independent(const Version& version) const {
-    if (version.level != index_ || source_.parent < 0) return false;
+  [[nodiscard]] bool rows_are_independent() const {
+    if (shape_.level != index_ || source_.parent < 0) return false;
     const auto stores_along = [&](const auto& access) { return access.stores && moves(access, source_); };
     return std::ranges::none_of(source_.accesses, stores_along) &&
            std::ranges::any_of(bound_.kernel.loops[source_.parent].accesses, &SourceAccess::stores);
   }
 
   // So the window overlaps the end of one row with the start of the next.
-  [[nodiscard]] Cycles hidden_recurrence(const Version& version, const CoreTime& time, double trips,
-                                         double entries) const {
-    if (time.recurrence < time.total * pacing_share || !rows_are_independent(version)) return {};
+  [[nodiscard]] Cycles hidden_recurrence(const CoreTime& time, double trips) const {
+    constexpr double sets_the_pace = 0.9;
+    if (time.recurrence < time.total * sets_the_pace || !rows_are_independent()) return {};
     const double rows_in_flight =
-        stretches_in_flight(time.occupancy.times(trips / entries), sources_.timetable.model());
+        stretches_in_flight(time.occupancy.times(trips / entries_), sources_.timetable.model());
     CyclesPerTrip floor = std::max(time.issue + time.calls, time.recurrence / rows_in_flight);
     for (const auto& port : time.ports) floor = std::max(floor, port.busy);
     return std::max(CyclesPerTrip{}, time.recurrence - floor) * Trips{trips};
   }
 
-  [[nodiscard]] double missed_exits(const VersionRun& run, double entries) const {
-    const int level = run.version->level;
-    if (level < 0) return 0;
-    const SourceLoop& counted = bound_.kernel.loops[level];
+  [[nodiscard]] double missed_exits(double trips) const {
+    if (shape_.level < 0) return 0;
+    const SourceLoop& counted = bound_.kernel.loops[shape_.level];
     if (!counted.trips || counted.exits_early)
-      return entries * choice_at(bound_.data.mispredict, counted.position).value_or(0);
-    return run.trips > entries * longest_predicted_loop ? entries : 0;
+      return entries_ * choice_at(bound_.data.mispredict, counted.position).value_or(0);
+    return trips > entries_ * longest_predicted_loop ? entries_ : 0;
   }
 
-  // Loops that share a machine loop and never run leave their part of it to the others.
-  [[nodiscard]] double live_share(const Version& version) const {
-    const MachineLoop& machine_loop = sources_.code->loops[version.loop];
-    if (version.share == 1 || machine_loop.is_function || !machine_loop.inner_loops.empty())
-      return version.share;
-    double idle = 0;
-    for (std::size_t other = 0; other < sources_.matches.size(); ++other) {
-      if (bound_.loops[other].entries > 0 || bound_.kernel.loops[other].first == source_.first) continue;
-      const auto& versions = sources_.matches[other].versions;
-      if (const auto same = std::ranges::find(versions, version.loop, &Version::loop); same != versions.end())
-        idle += same->share;
-    }
-    return version.share / std::max(version.share, 1 - idle);
+  void add_steady(const Charge& charge) {
+    const Stretch& stretch = stretch_of(charge);
+    const Schedule& schedule = sources_.times.of(charge.stretch, index_);
+    core_.steady = {sources_.code, stretch.machine_loop, {shape_.iterations_per_trip}, schedule.time};
+    widest_access_ = schedule.widest_access;
+    steady_.add(*schedule.time, charge.share * loop_.iterations / shape_.iterations_per_trip);
+    const Cycles hidden = hidden_recurrence(*schedule.time, stretch.trips) * charge.share;
+    steady_.add(Cycles{} - hidden);
+    all_.add(sources_.timetable.model().misprediction.value_or(Cycles{}) * missed_exits(stretch.trips) -
+             hidden);
   }
 
-  void add_part(const std::vector<VersionRun>& runs, double entries) {
-    for (const VersionRun& run : runs) {
-      const Version& version = *run.version;
-      const Schedule& schedule = sources_.timetable.of(
-          *sources_.code, version.loop, options_for(version, index_, version.vector ? version.step : 1));
-      const double share = live_share(version);
-      tally(schedule, run.trips * share);
-      if (entries > 0) row_.add(*schedule.time, share * run.trips / entries);
-      if (&run != &runs.front()) continue;
-      const int per_trip = version.step * version.copies;
-      const bool counts_outer = match_.reshaping == Reshaping::unrolled && version.level >= 0;
-      steady_.add(*schedule.time,
-                  share * (counts_outer ? bound_.loops[version.level].iterations / version.step
-                                        : loop_.iterations / per_trip));
-      if (run.trips > 0) {
-        const Cycles hidden = hidden_recurrence(version, *schedule.time, run.trips, entries) * share;
-        const Cycles missed =
-            sources_.timetable.model().misprediction.value_or(Cycles{}) * missed_exits(run, entries);
-        for (Time* time : {&steady_, &all_}) {
-          time->overlapping -= hidden;
-          time->total -= hidden;
-        }
-        all_.overlapping += missed;
-        all_.total += missed;
-      }
-      if (core_.steady) continue;
-      core_.steady = {sources_.code, version.loop, {static_cast<double>(per_trip)}, schedule.time};
-      widest_access_ = schedule.widest_access;
-      level_ = version.level < 0 ? index_ : version.level;
-    }
+  void tally(const Schedule& schedule, double trips) {
+    loads_.add(schedule.loads, trips);
+    stores_.add(schedule.stores, trips);
+    add_once(diagnostics_, schedule.time->diagnostics);
   }
 
-  void add_library_call(const LibraryCall& call) {
-    const auto code = sources_.scheduler.library_code(call.name != "memset");
+  void add_charge(const Charge& charge) {
+    const Stretch& stretch = stretch_of(charge);
+    core_.instructions += charge.share * stretch.instructions;
+    if (sources_.times.is_in_a_price(charge.stretch)) return;
+    const Schedule& schedule = sources_.times.of(charge.stretch, index_);
+    // By instructions, which makes up for rounded shares and for trips that leave halfway.
+    const double trips = charge.share * stretch.instructions / schedule.instructions;
+    tally(schedule, trips);
+    all_.add(*schedule.time, trips);
+    if (shape_.steady == nullptr) return;
+    const MachineLoop &own = sources_.code->loops[stretch.machine_loop],
+                      &steady = sources_.code->loops[core_.steady->loop];
+    if (own.parent == steady.parent && own.inner_loops.empty()) row_.add(*schedule.time, trips / entries_);
+    if (stretch.machine_loop == steady.parent) row_.add(*schedule.time, std::min(1.0, trips / entries_));
+  }
+
+  void add_library_run(const LibraryRun& run) {
+    // Before and after its loop, glibc's code chooses a way by the length and moves the ends.
+    constexpr double instructions_per_call = 15;
+    const auto code = sources_.scheduler.library_code(run.site->service == control::Service::copy);
     const auto loop = static_cast<int>(std::ranges::find(code->loops, false, &MachineLoop::is_function) -
                                        code->loops.begin());
     const Schedule& schedule = sources_.timetable.of(*code, loop, {});
-    const double per_trip = schedule.stores.bytes / call.bytes;
-    tally(schedule, loop_.iterations / per_trip);
-    steady_.add(*schedule.time, loop_.iterations / per_trip);
-    if (!core_.steady) core_.steady = {code, loop, {per_trip}, schedule.time};
+    const double trips = run.bytes / schedule.stores.bytes;
+    core_.instructions +=
+        trips * schedule.instructions + (run.site->in_place ? 0 : run.calls * instructions_per_call);
+    tally(schedule, trips);
+    all_.add(*schedule.time, trips);
+    // What only clears or copies an object on the way is not the loop's work.
+    if (run.bytes < loop_.iterations) return;
+    steady_.add(*schedule.time, trips);
+    if (!core_.steady) core_.steady = {code, loop, {loop_.iterations / trips}, schedule.time};
     const auto& origin = source_.library_call.empty() ? says::made_library_call : says::is_library_call;
-    add_once(diagnostics_, origin({}, call.name));
-    add_once(diagnostics_, says::library_stores({}, call.name));
+    add_once(diagnostics_, origin({}, run.site->callee));
+    add_once(diagnostics_, says::library_stores({}, run.site->callee));
   }
 
-  void add_loops_around(const Version& version, double entries) {
-    int inside = version.loop;
-    for (const MatchedLoop& outer : version.around) {
-      if (bound_.loops[outer.level].host != index_) break;
-      CoreOptions options = options_for(outer, outer.level, 1);
-      if (loop_.iterations > 0 && bound_.kernel.loops[outer.level].inner_loops.size() == 1 &&
-          source_.guard == 0)
-        options.through_inner_loop = inside;
-      const bool reordered = inside == version.loop && (match_.reshaping == Reshaping::interchanged ||
-                                                        match_.reshaping == Reshaping::jammed);
-      const Schedule& schedule = sources_.timetable.of(*sources_.code, outer.loop, options);
-      const double trips = outer.share * (reordered ? entries : bound_.loops[outer.level].iterations);
-      tally(schedule, trips);
-      if (inside == version.loop && entries > 0) row_.add(*schedule.time, std::min(1.0, trips / entries));
-      inside = outer.loop;
-    }
-  }
-
-  void add_notes(const VersionChoice& choice) {
-    const Version& version = *choice.parts.front().front().version;
-    const int line = version.level < 0 ? 0 : bound_.kernel.loops[version.level].position.line;
-    if (match_.reshaping == Reshaping::unrolled) {
+  void add_notes() {
+    const int line = shape_.level < 0 ? 0 : bound_.kernel.loops[shape_.level].position.line;
+    if (shape_.reshaping == Reshaping::unrolled)
       diagnostics_.push_back(line > 0 ? says::unrolled_into_loop({}, line) : says::fully_unrolled({}));
-    } else if (match_.reshaping == Reshaping::interchanged) {
+    if (shape_.reshaping == Reshaping::interchanged)
       diagnostics_.push_back(says::nest_interchanged({}, line));
-    } else if (match_.reshaping == Reshaping::jammed) {
-      diagnostics_.push_back(says::nest_jammed({}, version.copies));
-    }
-    if (const auto parts = choice.parts.size() + match_.library_calls.size(); parts > 1)
-      diagnostics_.push_back(says::loop_split({}, parts));
-    if (choice.overlap_found) diagnostics_.push_back(says::vector_version_skipped({}));
+    if (shape_.reshaping == Reshaping::jammed) diagnostics_.push_back(says::nest_jammed({}, shape_.copies));
+    if (shape_.parts > 1) diagnostics_.push_back(says::loop_split({}, shape_.parts));
+    if (!core_.steady) diagnostics_.push_back(says::merged_away({}));
+    if (core_.steady && executed_.vector_version_idle && widest_access_ == 0 && executed_.library.empty())
+      diagnostics_.push_back(says::vector_version_skipped({}));
+    if (executed_.guessed)
+      diagnostics_.push_back(
+          says::unexplained_branch({}, 100 * choice_at(bound_.data.branch, {}).value_or(even_odds)));
   }
 
   // Short rows can go no faster than the window overlaps their chains.
   void add_chain(double entries, double hosted) {
     const PortModel& model = sources_.timetable.model();
-    if (!core_.steady || entries == 0) return;
+    if (shape_.steady == nullptr) return;
     const CoreTime& trip = *core_.steady->time;
     DependencyChain& chain = core_.work.chain;
     if (source_.parent < 0 || row_.occupancy.window > model.window) {
@@ -318,9 +248,7 @@ class Coster {
       return;
     }
     chain = {row_.latency, Iterations{hosted / entries}, stretches_in_flight(row_.occupancy, model)};
-    const Cycles waiting = std::max(Cycles{}, chain.latency * entries / chain.in_flight - all_.total);
-    all_.overlapping += waiting;
-    all_.total += waiting;
+    all_.add(std::max(Cycles{}, chain.latency * entries / chain.in_flight - all_.total));
   }
 
   void finish(double entries) {
@@ -352,7 +280,7 @@ class Coster {
     work.loads = loads_.count / hosted;
     work.stores = stores_.count / hosted;
     if (widest_access_ > 0 && loop_.iterations > 0) {
-      const int depth = bound_.kernel.loops[level_].depth;
+      const int depth = bound_.kernel.loops[shape_.level < 0 ? index_ : shape_.level].depth;
       const auto splits = [&](const AccessTally& tally, bool stores) {
         const auto accesses = emitted_accesses(bound_, index_, depth, stores, tally.bytes / hosted);
         return tally.vector_bytes / (hosted * sources_.line.value) *
@@ -366,29 +294,25 @@ class Coster {
   }
 
   const BoundKernel& bound_;
-  const LoopMatch& match_;
+  const LoopShape& shape_;
   const CostSources& sources_;
   int index_;
   const SourceLoop& source_;
   const BoundLoop& loop_;
+  const LoopExecution& executed_;
+  double entries_;     // Into the steady machine loop.
   Time steady_, all_;  // If every iteration ran in the steady version; and as they do run.
   Row row_;
   AccessTally loads_, stores_;
-  int widest_access_ = 0, level_ = 0;
-  CoreWork core_{.iterations = {loop_.iterations}};
+  int widest_access_ = 0;
+  CoreWork core_{.iterations = {loop_.iterations}, .reshaping = shape_.reshaping};
   Diagnostics diagnostics_;
 };
 
 }  // namespace
 
-CoreOptions plain_core_options(const DataOptions& data) {
-  CoreOptions options{.misprediction_rate = choice_at(data.mispredict, {}), .call_prices = data.prices};
-  options.branch_probability = choice_at(data.branch, {}).value_or(options.branch_probability);
-  return options;
-}
-
-LoopCost cost_of(const BoundKernel& bound, int loop, const CostSources& sources) {
-  return Coster(bound, loop, sources).run();
+LoopCost cost_of(const BoundKernel& bound, int loop, const LoopShape& shape, const CostSources& sources) {
+  return Coster(bound, loop, shape, sources).run();
 }
 
 }  // namespace cyclecast

@@ -1,14 +1,16 @@
-// The work of an innermost source loop in the core: its machine loops, and the outer bodies that it hosts.
+// The work of an innermost source loop in the core: the sum over the stretches of machine code that it is
+// charged for.
 #pragma once
 
-#include "engine/core/scheduler.hpp"
-#include "engine/predict/bound_kernel.hpp"
+#include "engine/predict/loop_shape.hpp"
+#include "engine/predict/stretch_times.hpp"
 
 namespace cyclecast {
 
 struct CostSources {
   const std::shared_ptr<const MachineCode>& code;
-  const std::vector<LoopMatch>& matches;
+  const Execution& execution;
+  const StretchTimes& times;
   Scheduler& scheduler;
   Timetable& timetable;
   Bytes line;
@@ -20,9 +22,7 @@ struct LoopCost {
 };
 
 // Throws Unsupported.
-[[nodiscard]] LoopCost cost_of(const BoundKernel& bound, int loop, const CostSources& sources);
-
-// What the user said of branches and calls, for a loop that no source explains.
-[[nodiscard]] CoreOptions plain_core_options(const DataOptions& data);
+[[nodiscard]] LoopCost cost_of(const BoundKernel& bound, int loop, const LoopShape& shape,
+                               const CostSources& sources);
 
 }  // namespace cyclecast

@@ -12,26 +12,6 @@
 namespace cyclecast {
 namespace {
 
-// Periodic neighbours, clamped borders, packed triangles and sparse rows are straight in the middle. The step
-// is even, so that parities cancel.
-void linearise(const Expression& address, std::span<const Expression> nest, Access& access) {
-  constexpr std::int64_t longest_step =
-      64;  // A judgement: it evens out roundings, and stays off the borders.
-  const std::vector<std::int64_t> middle = middle_of(nest);
-  const std::int64_t centre = address.at(middle);
-  access.offset = centre;
-  for (std::size_t depth = 0; depth < nest.size(); ++depth) {
-    const std::int64_t step =
-        std::clamp<std::int64_t>(middle[depth] / 4 * 2, nest[depth].at(middle) > 2 ? 2 : 1, longest_step);
-    auto before = middle, after = middle;
-    before[depth] = std::max<std::int64_t>(0, middle[depth] - step / 2);
-    after[depth] = before[depth] + step;
-    access.strides[depth] =
-        std::llround(static_cast<double>(address.at(after) - address.at(before)) / static_cast<double>(step));
-    access.offset -= access.strides[depth] * middle[depth];
-  }
-}
-
 class Lowerer {
  public:
   Lowerer(BoundKernel& bound, const LoweringInput& input, SizeBinder& binder)
@@ -70,11 +50,11 @@ class Lowerer {
 
   void add_as_emitted(Loop loop, int index, std::vector<Statement>& outer_body) {
     const int host = bound_.loops[index].host;
-    const LoopMatch& match = input_.matches[host];
+    const LoopShape& shape = input_.shapes[host];
     const int depth = kernel_.loops[index].depth;
-    if (match.reshaping == Reshaping::jammed && kernel_.loops[host].parent == index) {
-      loop = jammed(loop, depth + shift_, match.versions.front().copies).value_or(loop);
-    } else if (match.reshaping == Reshaping::interchanged && match.versions.front().level == index) {
+    if (shape.reshaping == Reshaping::jammed && kernel_.loops[host].parent == index) {
+      loop = jammed(loop, depth + shift_, shape.copies).value_or(loop);
+    } else if (shape.reshaping == Reshaping::interchanged && shape.level == index) {
       if (auto nests = interchanged(loop, depth + shift_, kernel_.loops[host].depth - depth)) {
         std::ranges::move(*nests, std::back_inserter(outer_body));
         return;
@@ -99,8 +79,8 @@ class Lowerer {
     access.array = input_.arrays[source.array];
     access.share = share;
     access.account = input_.accounts[host];
-    const auto& versions = input_.matches[index].versions;
-    access.non_temporal |= source.stores && !versions.empty() && versions.front().non_temporal;
+
+    access.non_temporal |= source.stores && input_.shapes[index].non_temporal;
     if (source.index) access.scatter = scatter_of(source, access, index);
     const bool is_sparse_row = !kernel_.loops[index].trips;
     if (!source.strides && !is_sparse_row) {
@@ -182,22 +162,6 @@ class Lowerer {
 };
 
 }  // namespace
-
-Access affine_form(const SourceAccess& access, const BoundKernel& bound, int loop) {
-  Access form{.array = access.array,
-              .bytes = access.type.bytes,
-              .stores = access.stores,
-              .non_temporal = access.non_temporal};
-  if (!access.strides) {
-    linearise(access.address.bound(bound.sizes), bound.loops[loop].nest, form);
-    return form;
-  }
-  const std::array<std::int64_t, max_nest_depth> start{};
-  form.offset = access.address.at(start, bound.sizes);
-  for (std::size_t depth = 0; depth < access.strides->size(); ++depth)
-    form.strides[depth] = (*access.strides)[depth].at(start, bound.sizes);
-  return form;
-}
 
 std::vector<Statement> lower(BoundKernel& bound, const LoweringInput& input, SizeBinder& binder) {
   return Lowerer(bound, input, binder).run();

@@ -1,13 +1,13 @@
 // Turns a call into the loops and accesses that the cache models see.
 #pragma once
 
-#include "engine/predict/bound_kernel.hpp"
+#include "engine/predict/loop_shape.hpp"
 #include "engine/predict/size_binder.hpp"
 
 namespace cyclecast {
 
 struct LoweringInput {
-  const std::vector<LoopMatch>& matches;
+  const std::vector<LoopShape>& shapes;         // By source loop.
   const std::vector<int>& accounts;             // By source loop.
   const std::vector<int>& arrays;               // By the kernel's array: its number in the pass.
   const std::vector<std::string>& array_names;  // The pass's.
@@ -18,8 +18,5 @@ struct LoweringInput {
 // Adds to the loops' diagnostics, and marks those whose emitted order cannot be followed as unknown.
 [[nodiscard]] std::vector<Statement> lower(BoundKernel& bound, const LoweringInput& input,
                                            SizeBinder& binder);
-
-// The nearest affine form of an access, with depth 0 at the kernel's outermost loop.
-[[nodiscard]] Access affine_form(const SourceAccess& access, const BoundKernel& bound, int loop);
 
 }  // namespace cyclecast

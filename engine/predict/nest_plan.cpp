@@ -7,6 +7,7 @@
 #include "engine/predict/lowering.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
+#include "engine/predict/cross_check.hpp"
 
 namespace cyclecast {
 namespace {
@@ -45,14 +46,39 @@ LoopWork shared_by_team(LoopWork work, const BoundKernel& bound, int index, bool
   return work;
 }
 
-LoopWork repeated(LoopWork work, double repeats) {
-  work.iterations *= repeats;
-  work.forks *= repeats;
-  work.barriers *= repeats;
-  return work;
+CoreWork repeated(CoreWork core, double repeats) {
+  core.work.iterations *= repeats;
+  core.work.forks *= repeats;
+  core.work.barriers *= repeats;
+  core.instructions *= repeats;
+  return core;
+}
+
+// What one call's machine code does.
+struct CountedCall {
+  Execution execution;
+  std::vector<std::optional<Diagnostic>> doubts;  // By source loop, as are the shapes.
+  std::vector<LoopShape> shapes;
+};
+
+CountedCall counted_call(const NestedLoops& nests, const BoundKernel& bound, const std::vector<int>& arrays,
+                         const CallSetting& setting) {
+  const std::size_t loops = bound.loops.size();
+  if (!nests.emitted)
+    return {{}, std::vector(loops, std::optional(nests.emitted.unknown())), std::vector<LoopShape>(loops)};
+  const MachineCode& code = *setting.function.code;
+  CountedCall counted{execution_of(bound, *nests.emitted, code, arrays, setting.cores)};
+  counted.doubts = doubts_about(counted.execution, bound);
+  counted.shapes.resize(loops);
+  for (const int loop : nests.listed) {
+    if (bound.loops[loop].runs() && !counted.doubts[loop])
+      counted.shapes[loop] = shape_of(bound, loop, counted.execution, code);
+  }
+  return counted;
 }
 
 PlannedLoop planned_source_loop(const NestedLoops& nests, const BoundKernel& bound, int index, int account,
+                                const CountedCall& counted, const std::optional<StretchTimes>& times,
                                 const CallSetting& setting) {
   LoopSite site{setting.number, index, account, bound.kernel.name, bound.kernel.loops[index].position};
   Diagnostics diagnostics;
@@ -63,18 +89,17 @@ PlannedLoop planned_source_loop(const NestedLoops& nests, const BoundKernel& bou
   if (setting.count > 1) site.nest_lines.insert(site.nest_lines.begin(), 0);
 
   const BoundLoop& counts = bound.loops[index];
-  const auto& unknown =
-      counts.unknown || counts.iterations == 0 ? counts.unknown : nests.matches[index].unknown;
+  const auto& unknown = counts.unknown ? counts.unknown : counted.doubts[index];
   if (unknown) return {std::move(site), *unknown, std::move(diagnostics)};
   try {
-    auto [core, findings] =
-        cost_of(bound, index,
-                {setting.function.code, nests.matches, setting.scheduler, setting.timetable, setting.line});
+    auto [core, findings] = cost_of(bound, index, counted.shapes[index],
+                                    {setting.function.code, counted.execution, *times, setting.scheduler,
+                                     setting.timetable, setting.line});
     add_once(diagnostics, findings);
     if (counts.iterations == 0) diagnostics.push_back(says::never_runs(site.position));
     if (!setting.call.serial) core.work = shared_by_team(core.work, bound, index, nests.threaded);
-    core.work = repeated(core.work, static_cast<double>(setting.count));
-    return {std::move(site), std::move(core), std::move(diagnostics)};
+    return {std::move(site), repeated(std::move(core), static_cast<double>(setting.count)),
+            std::move(diagnostics)};
   } catch (const Unsupported& reason) {
     return {std::move(site), reason.unknown, std::move(diagnostics)};
   }
@@ -110,11 +135,19 @@ CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting) {
     accounts.push_back(loop.inner_loops.empty() ? plan.accounts++ : -1);
 
   BoundKernel bound(kernel, setting.sizes, setting.data);
+  const CountedCall counted = counted_call(nests, bound, plan.arrays, setting);
+  std::optional<StretchTimes> times;
+  if (nests.emitted) {
+    times.emplace(bound, *nests.emitted, counted.execution, *setting.function.code, setting.timetable);
+    add_once(plan.diagnostics, times->unpriced());
+  }
+  for (const Position& place : counted.execution.uncounted)
+    add_once(plan.diagnostics, says::uncounted_code(place, place.line));
   plan.statements = lower(
-      bound, {nests.matches, accounts, plan.arrays, plan.array_names, setting.count, setting.call.serial},
+      bound, {counted.shapes, accounts, plan.arrays, plan.array_names, setting.count, setting.call.serial},
       setting.binder);
   for (const int index : nests.listed)
-    plan.loops.push_back(planned_source_loop(nests, bound, index, accounts[index], setting));
+    plan.loops.push_back(planned_source_loop(nests, bound, index, accounts[index], counted, times, setting));
   plan.sizes = std::move(bound.sizes);
   return plan;
 }

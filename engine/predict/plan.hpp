@@ -14,6 +14,9 @@
 
 namespace cyclecast {
 
+// How the compiler changed the order of a nest.
+enum class Reshaping { none, unrolled, interchanged, jammed };
+
 // The steady-state version of a loop in machine code.
 struct MachineVersion {
   std::shared_ptr<const MachineCode> code;
@@ -41,7 +44,9 @@ struct CoreWork {
   Iterations iterations;    // In one call.
   FlopsPerIteration flops;  // Of its own body.
   LoopWork work;            // For all repeats of the call.
+  double instructions = 0;  // Likewise, with those of callees and of the loops round it.
   std::optional<MachineVersion> steady;
+  Reshaping reshaping = Reshaping::none;
 };
 
 struct PlannedLoop {
@@ -62,6 +67,7 @@ struct PlannedCall {
   std::int64_t count = 1;                           // Above 1, that part is one loop over the repeats.
   SizeValues sizes;                                 // By the kernel's names.
   std::vector<int> arrays;                          // The kernel's arrays in the pass.
+  bool known = true;                                // Nothing outside its loops is unknown.
 };
 
 // Calls that run in turn, as the cache models see them.

@@ -9,6 +9,7 @@
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
 
+
 namespace cyclecast {
 namespace {
 
@@ -31,7 +32,8 @@ void append_call(Plan& plan, CallPlan call, std::int64_t count) {
                         .statements = call.statements.size(),
                         .count = count,
                         .sizes = std::move(call.sizes),
-                        .arrays = std::move(call.arrays)});
+                        .arrays = std::move(call.arrays),
+                        .known = !has_unknown(call.diagnostics)});
   pass.array_names = std::move(call.array_names);
   pass.nests.arrays = static_cast<int>(pass.array_names.size());
   pass.nests.accounts = call.accounts;
@@ -81,6 +83,7 @@ Plan Planner::plan(const Machine& machine, const Conditions& conditions) const {
                               data,
                               plan.passes.back(),
                               machine.line,
+                              conditions.team.cores,
                               binder,
                               *scheduler_,
                               timetable};

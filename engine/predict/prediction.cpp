@@ -8,11 +8,6 @@
 namespace cyclecast {
 namespace {
 
-bool has_unknown(const Diagnostics& diagnostics) {
-  return std::ranges::any_of(diagnostics,
-                             [](const Diagnostic& one) { return one.kind->role == Role::unknown; });
-}
-
 BoundBy bound_of(const Bottleneck& bottleneck, const Ecm& ecm) {
   using Kind = Bottleneck::Kind;
   if (bottleneck.kind == Kind::arithmetic) return BoundBy::core;
@@ -54,7 +49,7 @@ OrUnknown<LoopResult> loop_result(const PlannedLoop& loop, const Traffic& traffi
   Ecm alone = ecm(machine, work, traffic, traffic.size());
   TeamTime team = team_time(machine, work, traffic, all.conditions.team);
   Timing timing{team.total, team.total * (work.iterations / work.per_cl) / team.clock, team.bottleneck,
-                bound_of(team.bottleneck, alone)};
+                bound_of(team.bottleneck, alone), loop.core->instructions};
   return LoopResult{*loop.core,       traffic,         std::move(links),
                     std::move(alone), std::move(team), std::move(timing)};
 }
@@ -65,6 +60,7 @@ Timing summed_timing(const std::vector<LoopPrediction>& loops, const KernelPredi
   for (const int i : kernel.loops) {
     sum.cycles += kernel.weight_of(loops[i]) * loops[i].result->timing.cycles;
     sum.seconds += loops[i].seconds();
+    sum.instructions += loops[i].result->timing.instructions;
   }
   return sum;
 }
@@ -82,7 +78,7 @@ KernelPrediction kernel_of(std::vector<int> members, const std::vector<LoopPredi
     const Cls more = std::max(Cls{}, loops[i].work() - largest[call]);
     largest[call] += more;
     kernel.work += more;
-    known = known && loops[i].modelled() && !has_unknown(plan.program->callee(call).diagnostics);
+    known = known && loops[i].modelled() && plan.calls[call].known;
   }
   if (known) kernel.timing = summed_timing(loops, kernel);
   return kernel;
@@ -113,7 +109,10 @@ Total total_of(const std::vector<LoopPrediction>& loops, const Plan& plan) {
   Seconds sum;
   for (const LoopPrediction& loop : loops) sum += loop.seconds();
   if (!all_known(loops, plan.diagnostics)) return {sum};
-  return {sum, sum, plan.updates && sum.value > 0 ? std::optional(*plan.updates / sum.value) : std::nullopt};
+  double instructions = 0;
+  for (const LoopPrediction& loop : loops) instructions += loop.result->timing.instructions;
+  return {sum, sum, plan.updates && sum.value > 0 ? std::optional(*plan.updates / sum.value) : std::nullopt,
+          instructions};
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ struct Timing {
   Seconds seconds;     // Of all repeats of its calls.
   Bottleneck bottleneck;
   BoundBy bound = BoundBy::core;
+  double instructions = 0;  // Executed in that time, by all cores.
 };
 
 struct LinkUse {
@@ -70,6 +71,7 @@ struct Total {
   Seconds modelled;                // The sum of what is modelled; zero without a size.
   std::optional<Seconds> seconds;  // The same, but withheld if anything is unknown or has no size.
   std::optional<double> updates_per_second;
+  std::optional<double> instructions;  // Executed; withheld like `seconds`.
 };
 
 struct Prediction {

@@ -6,7 +6,7 @@
 
 #include "engine/predict/call_plan.hpp"
 #include "engine/predict/diagnostics.hpp"
-#include "engine/predict/loop_work.hpp"
+#include "engine/predict/stretch_times.hpp"
 #include "engine/support/error.hpp"
 
 namespace cyclecast {
@@ -85,7 +85,7 @@ CoreWork stream_work(const StreamLoop& stream, const Schedule& schedule, double 
                       .parallel_trips = trips,
                       .forks = 1,
                       .serial_build = true};
-  return {iterations, work.flops, work, steady};
+  return {iterations, work.flops, work, trips * schedule.instructions, steady};
 }
 
 // A compiler puts narrower versions of a loop round its main one, for the iterations that this leaves over.

@@ -49,6 +49,18 @@ struct ImpliedExtent {
   Expression unit;  // Bytes.
 };
 
+// An array whose content decides what machine code runs, and is taken to be regular: slot i holds first + i *
+// step, `member` bytes in. Either pointers into `rows`, or where the rows of a loop that data ends start, or
+// how long they are.
+struct RowTable {
+  static constexpr const char* row_length = "~length";  // The size that stands for that loop's trips.
+
+  int array = 0;
+  std::int64_t slot_bytes = 8, member = 0;
+  Expression first, step;
+  int rows = -1, row_loop = -1;
+};
+
 struct Size {
   std::string name;
   bool real = false;  // A floating-point value that a branch compares; bound through comparable().
@@ -137,7 +149,7 @@ constexpr std::int64_t mean_trips_scale = 1024;  // Sizes are integers, and a me
 struct Kernel {
   std::string name;    // As in the source.
   std::string symbol;  // In the object file.
-  bool exported = true;
+  bool exported = true, is_static = false;
   bool has_directives = false;        // Its file has OpenMP worksharing directives.
   std::vector<ValueType> parameters;  // As the ABI passes them; `other` for an object copied to the stack.
   ValueType result;
@@ -145,8 +157,10 @@ struct Kernel {
 
   std::vector<Size> sizes;  // Those that its loops depend on; implied extents last, inner ones first.
   std::vector<Array> arrays;
-  std::vector<SourceLoop> loops;  // Outer before inner, in the order of execution.
-  std::vector<Guard> guards;      // The first always holds.
+  std::vector<RowTable> tables;
+  std::vector<SourceLoop> loops;     // Outer before inner, in the order of execution.
+  std::vector<SourceLoop> left_out;  // The extents of those that are listed under a callee.
+  std::vector<Guard> guards;         // The first always holds.
   std::vector<DataBranch> branches;
   Diagnostics diagnostics;
 };

@@ -10,18 +10,18 @@
 #include <vector>
 
 #include "engine/program/choices.hpp"
+#include "engine/program/emitted.hpp"
 #include "engine/program/kernel.hpp"
 #include "engine/program/machine_code.hpp"
-#include "engine/program/match.hpp"
 
 namespace cyclecast {
 
 // Loops whose bounds and addresses are known as expressions in the sizes.
 struct NestedLoops {
   Kernel kernel;
-  std::vector<LoopMatch> matches;  // By loop of the kernel; filled for the innermost ones.
-  std::vector<int> listed;         // The innermost loops, in the order of their lines.
-  bool threaded = false;           // Its machine code starts threads.
+  OrUnknown<Emitted> emitted;
+  std::vector<int> listed;  // The innermost loops, in the order of their lines.
+  bool threaded = false;    // Its machine code starts threads.
 };
 
 // One machine loop, whose streams are all that is known of its data. Its only size is its number of

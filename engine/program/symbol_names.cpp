@@ -14,4 +14,11 @@ std::string callee_source_name(const std::string& symbol) {
   return name;
 }
 
+std::string gfortran_symbol(const std::string& flang_symbol) {
+  if (flang_symbol == "_QQmain") return "MAIN__";
+  const auto name = flang_symbol.find_first_of("PE", 3);
+  if (!flang_symbol.starts_with("_QM") || name == std::string::npos) return flang_symbol;
+  return "__" + flang_symbol.substr(3, name - 3) + "_MOD_" + flang_symbol.substr(name + 1);
+}
+
 }  // namespace cyclecast

@@ -84,6 +84,7 @@ void add_timing_json(Json& json, const Timing& timing, const std::vector<LevelTi
   }
   json["cycles_per_cl"] = timing.cycles;
   json["seconds"] = sized ? Json(timing.seconds) : Json();
+  json["instructions_executed"] = sized ? count_json(std::round(timing.instructions)) : Json();
   json["bottleneck"] = timing.bottleneck.name;
   json["bound"] = name_of(timing.bound);
   json["scaling"] = array_of(scaling.points, [](const ScalingPoint& point) -> Json {
@@ -183,6 +184,8 @@ Json prediction_json(const Explanation& explanation, const Vocabulary& words) {
             {"cores", prediction.cores},
             {"seconds", or_null(prediction.total.seconds)},
             {"modelled_seconds", prediction.sized ? Json(prediction.total.modelled) : Json()},
+            {"instructions_executed",
+             prediction.total.instructions ? count_json(std::round(*prediction.total.instructions)) : Json()},
             {"updates_per_second", or_null(prediction.total.updates_per_second)},
             {"sizes", prediction.sizes},
             {"commands", prediction.program->commands},

@@ -1,4 +1,5 @@
 #include "engine/support/diagnostic.hpp"
+#include <algorithm>
 
 namespace cyclecast {
 
@@ -9,6 +10,11 @@ Phrase Diagnostic::sentence() const {
 
 void add_once(Diagnostics& list, const Diagnostics& more) {
   for (const Diagnostic& diagnostic : more) add_once(list, diagnostic);
+}
+
+bool has_unknown(const Diagnostics& diagnostics) {
+  return std::ranges::any_of(diagnostics,
+                             [](const Diagnostic& one) { return one.kind->role == Role::unknown; });
 }
 
 std::vector<std::string> sentences(const Diagnostics& list, Role role, const Vocabulary& words) {

@@ -51,6 +51,8 @@ using Diagnostics = std::vector<Diagnostic>;
 // Appends what the list does not hold yet.
 void add_once(Diagnostics& list, const Diagnostics& more);
 
+[[nodiscard]] bool has_unknown(const Diagnostics& diagnostics);
+
 // The distinct sentences of those with this role.
 [[nodiscard]] std::vector<std::string> sentences(const Diagnostics& list, Role role, const Vocabulary& words);
 

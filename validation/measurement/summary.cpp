@@ -94,7 +94,7 @@ class Summariser {
       for (const auto& samples : job.samples) total = total + timing_of(samples, free_issue_).seconds;
     }
     result_.seconds = total;
-    const auto& [modelled, seconds, updates_per_second] = prediction_.total;
+    const auto& [modelled, seconds, updates_per_second, instructions] = prediction_.total;
     if (!seconds || seconds->value <= 0) return;
     result_.error = seconds->value / total.low - 1;
     if (updates_per_second) result_.updates_per_second = *updates_per_second * seconds->value / total.low;

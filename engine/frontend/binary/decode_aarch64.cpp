@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "engine/frontend/binary/decoder.hpp"
+#include "engine/frontend/binary/effects.hpp"
 
 namespace cyclecast {
 namespace {
@@ -41,17 +42,6 @@ Arrangement first_arrangement(std::string_view operands, int sve_bytes) {
     if (arrangement.lanes > 0 || comma == operands.npos) return arrangement;
     operands.remove_prefix(comma + 1);
   }
-}
-
-// LLVM keeps the constant of a logical instruction as the architecture's N:immr:imms.
-std::int64_t logical_constant(std::int64_t encoded, bool wide) {
-  const auto length = std::bit_width(unsigned(((encoded >> 6) & 0x40) | (~encoded & 0x3f)));
-  if (length < 2) return 0;
-  const unsigned size = 1U << (length - 1), rotation = (encoded >> 6) & (size - 1);
-  std::uint64_t pattern = ~std::uint64_t{0} >> (63 - (encoded & (size - 1)));
-  for (unsigned width = size; width < 64; width *= 2) pattern |= pattern << width;
-  pattern = std::rotr(pattern, int(rotation));
-  return wide ? std::int64_t(pattern) : std::int32_t(pattern);
 }
 
 class Aarch64Instruction {
@@ -332,8 +322,19 @@ class Aarch64Instruction {
 
 }  // namespace
 
+std::int64_t logical_constant(std::int64_t encoded, bool wide) {
+  const auto length = std::bit_width(unsigned(((encoded >> 6) & 0x40) | (~encoded & 0x3f)));
+  if (length < 2) return 0;
+  const unsigned size = 1U << (length - 1), rotation = (encoded >> 6) & (size - 1);
+  std::uint64_t pattern = ~std::uint64_t{0} >> (63 - (encoded & (size - 1)));
+  for (unsigned width = size; width < 64; width *= 2) pattern |= pattern << width;
+  pattern = std::rotr(pattern, int(rotation));
+  return wide ? std::int64_t(pattern) : std::int32_t(pattern);
+}
+
 void decode_aarch64(const InstructionView& view, Decoded& decoded) {
   Aarch64Instruction(view, decoded).decode();
+  describe_aarch64_effects(view, decoded);
 }
 
 }  // namespace cyclecast

@@ -2,17 +2,17 @@
 #include <array>
 
 #include "engine/frontend/binary/decoder.hpp"
+#include "engine/frontend/binary/effects.hpp"
 
 namespace cyclecast {
 namespace {
 
-constexpr int x86_address_operands = 5;  // Base, scale, index, displacement, segment.
 constexpr Register x86_accumulator = 0;
 
 class X86Instruction {
  public:
   X86Instruction(const InstructionView& view, Decoded& decoded)
-      : view_(view), decoded_(decoded), stem_(view.spelling.mnemonic), address_(find_address()) {
+      : view_(view), decoded_(decoded), stem_(view.spelling.mnemonic), address_(x86_address_operand(view)) {
     for (int operand = 0; operand < view.operands(); ++operand) {
       if (!in_address(operand)) vector_bytes_ = std::max(vector_bytes_, register_bytes(operand));
     }
@@ -30,14 +30,6 @@ class X86Instruction {
 
  private:
   using enum InstructionKind;
-
-  [[nodiscard]] int find_address() const {
-    if (stem_ == "lea") return 1;
-    const auto operands = view_.description.operands();
-    const auto is_memory = [](const auto& each) { return each.OperandType == llvm::MCOI::OPERAND_MEMORY; };
-    if (std::ranges::count_if(operands, is_memory) != x86_address_operands) return -1;
-    return int(std::ranges::find_if(operands, is_memory) - operands.begin());
-  }
 
   [[nodiscard]] bool in_address(int operand) const {
     return address_ >= 0 && operand >= address_ && operand < address_ + x86_address_operands;
@@ -317,6 +309,17 @@ class X86Instruction {
 
 }  // namespace
 
-void decode_x86(const InstructionView& view, Decoded& decoded) { X86Instruction(view, decoded).decode(); }
+int x86_address_operand(const InstructionView& view) {
+  if (view.spelling.mnemonic == "lea") return 1;
+  const auto operands = view.description.operands();
+  const auto is_memory = [](const auto& each) { return each.OperandType == llvm::MCOI::OPERAND_MEMORY; };
+  if (std::ranges::count_if(operands, is_memory) != x86_address_operands) return -1;
+  return int(std::ranges::find_if(operands, is_memory) - operands.begin());
+}
+
+void decode_x86(const InstructionView& view, Decoded& decoded) {
+  X86Instruction(view, decoded).decode();
+  describe_x86_effects(view, decoded);
+}
 
 }  // namespace cyclecast

@@ -149,6 +149,7 @@ Decoded Decoder::decode(const llvm::MCInst& inst, std::string text, SymbolRefere
                   .mc = std::make_shared<llvm::MCInst>(inst),
                   .flow = flow_of(view.description, spelling.mnemonic)};
   (x86 ? decode_x86 : decode_aarch64)(view, decoded);
+
   decoded.shown.branches = decoded.flow == Flow::branch || decoded.flow == Flow::computed_jump;
   if (decoded.flow == Flow::branch) decoded.on_nan = way_on_nan(decoded.shown.text);
   if (decoded.flow == Flow::call) {

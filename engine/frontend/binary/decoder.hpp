@@ -18,6 +18,8 @@ namespace cyclecast {
 struct SymbolReference {
   int symbol = -1;
   std::int64_t addend = 0;
+  std::uint64_t address = 0, next_instruction = 0;
+  bool through_table = false;  // The instruction loads the symbol's address from the global offset table.
 };
 
 struct Spelling {
@@ -51,6 +53,12 @@ struct InstructionView {
 [[nodiscard]] constexpr std::int64_t power_of_two(std::int64_t exponent) {
   return std::int64_t(std::uint64_t{1} << (exponent & 63));
 }
+
+constexpr int x86_address_operands = 5;  // Base, scale, index, displacement, segment.
+// The first of them, or -1.
+[[nodiscard]] int x86_address_operand(const InstructionView& view);
+// LLVM keeps the constant of an Arm logical instruction as the architecture's N:immr:imms.
+[[nodiscard]] std::int64_t logical_constant(std::int64_t encoded, bool wide);
 
 void decode_x86(const InstructionView& view, Decoded& decoded);
 void decode_aarch64(const InstructionView& view, Decoded& decoded);

@@ -11,6 +11,7 @@
 
 #include "engine/machine/port_model.hpp"
 #include "engine/machine/target.hpp"
+#include "engine/program/control.hpp"
 #include "engine/program/machine_code.hpp"
 
 namespace llvm {
@@ -81,6 +82,12 @@ struct Decoded {
   std::optional<DecodedAccess> access;
   std::vector<Assignment> assignments;  // Made at once. Other writes get a function of all that it reads.
 
+  // The same exactly, for counting blocks.
+  std::vector<control::Effect> effects;
+  control::Test test = control::Test::unknown;  // Under which a branch is taken.
+  control::Slot tested_flags = control::slot::flags, callee_slot = control::slot::zero;
+  control::Operand copied_bytes;  // By a repeated string instruction.
+
   int line = 0;  // In assembly text, as is the label.
   std::string label;
 };
@@ -93,6 +100,7 @@ struct Symbol {
 struct NamedRange {
   std::string name;
   int begin = 0, end = 0;
+  std::uint64_t address = 0;
 };
 
 struct Listing {
@@ -100,6 +108,7 @@ struct Listing {
   std::vector<Decoded> instructions;
   std::vector<Symbol> symbols;
   std::vector<NamedRange> functions, regions;
+  std::map<std::string, std::uint64_t, std::less<>> addresses;  // Made up for an object's symbols.
 };
 
 struct BlockLayout {
@@ -114,8 +123,9 @@ struct LoopCode {
 
 struct DecodedCode {
   Listing listing;
-  std::vector<LoopCode> loops;                 // Parallel to MachineCode::loops.
-  std::map<std::string, int> function_bodies;  // By symbol: an index into the loops.
+  std::vector<LoopCode> loops;                        // Parallel to MachineCode::loops.
+  std::map<std::string, int> function_bodies;         // By symbol: an index into the loops.
+  std::map<std::string, control::Function> outlines;  // By symbol: blocks and loops, without their effects.
 };
 
 [[nodiscard]] MachineCode find_loops(Listing listing);

@@ -75,6 +75,45 @@ class FunctionLoops {
     for (int loop = 0; loop < int(graph_.loops.size()); ++loop) finish(loop);
   }
 
+  // Precondition: it is built.
+  [[nodiscard]] control::Function outline() const {
+    control::Function function{.symbol = function_.name, .address = function_.address};
+    for (int loop = 0; loop < int(graph_.loops.size()); ++loop)
+      function.loops.push_back({.parent = graph_.loops[loop].parent, .machine_loop = first_ + loop});
+    std::vector<int> number(graph_.blocks.size()), kept;
+    for (int block = 0; block < int(graph_.blocks.size()); ++block) {
+      number[block] = int(kept.size());
+      if (own_number_[block] >= 0) kept.push_back(block);
+    }
+    std::vector<std::vector<int>> first_way(graph_.loops.size());  // By loop and its block.
+    for (std::size_t loop = 0; loop < graph_.loops.size(); ++loop) {
+      function.loops[loop].head = number[graph_.loops[loop].head];
+      for (const Block& block : loops_[loop].blocks) {
+        first_way[loop].push_back(function.loops[loop].ways);
+        function.loops[loop].ways += int(block.successors.size()) + 1;
+      }
+    }
+    for (const int index : kept) {
+      const FlowBlock& block = graph_.blocks[index];
+      control::Block own{.loop = block.loop,
+                         .number = own_number_[index],
+                         .first_edge = function.edges,
+                         .returns = block.returns};
+      for (const int next : block.successors) {
+        if (own_number_[next] < 0) continue;
+        int loop = block.loop;
+        while (!graph_.is_within(graph_.blocks[next].loop, loop)) loop = graph_.loops[loop].parent;
+        const int from = number_within(index, loop);
+        const auto& successors = loops_[loop].blocks[from].successors;
+        const auto way = std::ranges::find(successors, number_within(next, loop)) - successors.begin();
+        own.edges.push_back({number[next], loop, first_way[loop][from] + int(way)});
+      }
+      function.edges += int(own.edges.size());
+      function.blocks.push_back(std::move(own));
+    }
+    return function;
+  }
+
  private:
   // Those from which the function can return or enter a loop.
   [[nodiscard]] std::vector<bool> blocks_worth_keeping() const {
@@ -264,7 +303,9 @@ MachineCode find_loops(Listing listing) {
   for (const auto& function : decoded->listing.functions) {
     if (function.begin == function.end) continue;
     decoded->function_bodies.try_emplace(function.name, int(code.loops.size()));
-    FunctionLoops(*decoded, code.loops, function, false).build();
+    FunctionLoops loops(*decoded, code.loops, function, false);
+    loops.build();
+    decoded->outlines.try_emplace(function.name, loops.outline());
   }
   if (!decoded->listing.regions.empty()) {
     MarkedLoops marked(*decoded, code);

@@ -87,6 +87,8 @@ class ObjectReader {
     }
     for (const object::ELFSymbolRef symbol : elf_.symbols()) {
       auto* code = code_in(checked(symbol.getSection()));
+      if (const auto name = checked(symbol.getName()); !name.empty())
+        listing_.addresses.emplace(name, address_of(symbol));
       const bool names_code =
           symbol.getELFType() == llvm::ELF::STT_FUNC || symbol.getBinding() == llvm::ELF::STB_GLOBAL;
       if (code == nullptr || !names_code) continue;
@@ -95,6 +97,16 @@ class ObjectReader {
       if (function.name.empty() || mentions(function.name, "."))
         function = {checked(symbol.getName()).str(), symbol.getSize()};
     }
+  }
+
+  // Sections, and symbols that lie in none, are placed far apart.
+  static std::uint64_t address_of(const object::SectionRef& section) {
+    return (section.getIndex() + 1) << 36;
+  }
+  std::uint64_t address_of(const object::SymbolRef& symbol) {
+    if (const auto section = checked(symbol.getSection()); section != elf_.section_end())
+      return address_of(*section) + checked(symbol.getValue());
+    return (std::uint64_t{1} << 58) + (std::uint64_t(symbol.getRawDataRefImpl().d.b) << 40);
   }
 
   CodeSection* code_in(object::section_iterator section) {
@@ -128,7 +140,10 @@ class ObjectReader {
     if (is_new)
       listing_.symbols.push_back(
           {name, through_table || (defined && checked(section->getName()).starts_with(".rodata"))});
-    return {entry->second, addend};
+    return {.symbol = entry->second,
+            .addend = addend,
+            .address = address_of(*symbol),
+            .through_table = through_table};
   }
 
   const std::string& file_name(llvm::DWARFUnit& unit, std::uint64_t index) {
@@ -193,7 +208,7 @@ class ObjectReader {
         name_callee(instructions[jump], callee->second.name);
       }
     }
-    listing_.functions.push_back({name, begin, int(instructions.size())});
+    listing_.functions.push_back({name, begin, int(instructions.size()), address_of(code.section) + start});
   }
 
   static void name_callee(Decoded& transfer, const std::string& name) {
@@ -211,6 +226,7 @@ class ObjectReader {
     if (relocation != code.relocations.end() && relocation->first < address + size) {
       reference = resolve(relocation->second, std::int64_t(address + size - relocation->first));
     }
+    reference.next_instruction = address_of(code.section) + address + size;
     auto decoded =
         decoder_.decode(inst, decoder_.print(inst, is_x86() ? address + size : address), reference);
     const bool transfers =

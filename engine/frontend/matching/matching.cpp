@@ -1,222 +1,185 @@
 #include "engine/frontend/matching/matching.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
+#include "engine/frontend/binary/skeleton.hpp"
 #include "engine/frontend/diagnostics.hpp"
 #include "engine/frontend/matching/origins.hpp"
-#include "engine/frontend/matching/twins.hpp"
-#include "engine/frontend/matching/versions.hpp"
+#include "engine/program/symbol_names.hpp"
 
 namespace cyclecast {
 namespace {
 
-int stored_bytes(const SourceLoop& loop, const Instruction& call) {
-  int bytes = 8;
-  for (const auto& access : loop.accesses) {
-    if (!access.stores) continue;
-    bytes = access.type.bytes;
-    if (std::ranges::find(call.origin, access.position.line, &Position::line) != call.origin.end()) break;
-  }
-  return bytes;
+using Votes = std::map<int, double>;  // By source loop.
+
+bool is_work(const Instruction& instruction) {
+  return instruction.operations.total() > 0 || !instruction.callee.empty() || moves_data(instruction);
 }
 
-// One per statement, though the compiler may have emitted each several times.
-std::vector<LibraryCall> library_calls(const SourceLoop& loop, const MachineCode& code,
-                                       const LoopMatch& match, const std::vector<int>& copy) {
-  std::vector<LibraryCall> calls;
-  std::set<Position> seen;
-  for (const int index : copy) {
-    if (std::ranges::find(match.versions, index, &Version::loop) != match.versions.end() &&
-        match.reshaping == Reshaping::none)
-      continue;
-    for (const auto& instruction : code.loops[index].instructions) {
-      if (is_library_copy(instruction.callee) && comes_from(instruction, loop) &&
-          seen.insert(instruction.origin.front()).second) {
-        calls.push_back({instruction.callee, stored_bytes(loop, instruction)});
+bool computes(const SourceLoop& loop) {
+  return std::ranges::any_of(loop.steps, [](const Step& step) { return step.operations.total() > 0; });
+}
+
+std::vector<Ownership> shares_of(const Votes& votes) {
+  double all = 0;
+  for (const auto& [loop, count] : votes) all += count;
+  std::vector<Ownership> owners;
+  for (const auto& [loop, count] : votes) owners.push_back({loop, count / all});
+  return owners;
+}
+
+class Attribution {
+ public:
+  Attribution(const Kernel& kernel, const MachineCode& code, control::Skeleton skeleton)
+      : kernel_(kernel), code_(code), origins_(kernel), emitted_{std::move(skeleton)} {
+    emitted_.blocks.resize(emitted_.skeleton.blocks);
+    emitted_.open_ends.resize(emitted_.skeleton.loops);
+    emitted_.call_owners.resize(emitted_.skeleton.calls);
+  }
+
+  Emitted run() {
+    const control::Skeleton& skeleton = emitted_.skeleton;
+    for (const control::Frame& frame : skeleton.frames) {
+      InlineChain& callers = callers_.emplace_back(frame.caller < 0 ? InlineChain() : callers_[frame.caller]);
+      if (frame.site >= 0) {
+        const InlineChain& call = skeleton.function_of(frame.caller).calls[frame.site].origin;
+        callers.insert(callers.begin(), call.begin(), call.end());
       }
+      const control::Function& function = skeleton.functions[frame.function];
+      for (int loop = 0; loop < std::ssize(function.loops); ++loop) attribute(frame, function, loop);
+      for (std::size_t call = 0; call < function.calls.size(); ++call)
+        emitted_.call_owners[frame.first_call + call] = loop_at(function.calls[call].origin, false);
     }
+    return std::move(emitted_);
   }
-  return calls;
-}
 
-// Compilers also expand these in place, or merge them, and then leave no trace of their line.
-std::vector<LibraryCall> plain_copies(const SourceLoop& loop) {
-  const bool only_stores = std::ranges::all_of(
-      loop.steps, [](const Step& step) { return step.operations.total() == 0 && step.guard == 0; });
-  const bool contiguous = std::ranges::all_of(loop.accesses, [](const SourceAccess& access) {
-    return access.strides && !access.index &&
-           (access.strides->back().constant() == access.type.bytes || access.strides->back().constant() == 0);
-  });
-  std::vector<LibraryCall> calls;
-  if (!only_stores || !contiguous || !loop.calls.empty()) return calls;
-  const bool loads = std::ranges::any_of(loop.accesses, [](const auto& access) {
-    return !access.stores && access.strides->back().constant() != 0;
-  });
-  for (const auto& access : loop.accesses) {
-    if (access.stores && access.strides->back().constant() != 0)
-      calls.push_back({loads ? "memcpy" : "memset", access.type.bytes});
+ private:
+  // Of loops in one place, one that computes if the machine code does.
+  int loop_at(InlineChain place, bool has_arithmetic) {
+    place.insert(place.end(), callers_.back().begin(), callers_.back().end());
+    const std::vector<int>& loops = origins_.loops_at(place);
+    const auto alike = std::ranges::find_if(
+        loops, [&](int loop) { return loop >= 0 && computes(kernel_.loops[loop]) == has_arithmetic; });
+    return alike != loops.end() ? *alike : loops.front();
   }
-  return calls;
-}
 
-std::vector<std::vector<int>> block_guards(const MachineLoop& machine_loop, const SourceLoop& loop) {
-  std::vector<std::vector<int>> guards(machine_loop.blocks.size());
-  if (std::ranges::all_of(loop.steps, [](const Step& step) { return step.guard == 0; })) return guards;
-  for (const auto& instruction : machine_loop.instructions) {
-    const bool stores = instruction.memory && instruction.memory->stores && !instruction.memory->local;
-    if (!stores && instruction.operations.total() == 0 && instruction.callee.empty()) continue;
-    auto& known = guards[instruction.block];
-    const int guard = guard_of(instruction, loop).value_or(0);
-    if (guard != 0 && std::ranges::find(known, guard) == known.end()) known.push_back(guard);
+  [[nodiscard]] bool is_within(int inner, int outer) const {
+    while (inner > outer && inner >= 0) inner = kernel_.loops[inner].parent;
+    return inner == outer;
   }
-  return guards;
-}
 
-std::vector<MatchedLoop> loops_around(const Version& version, const Kernel& kernel, int innermost,
-                                      Reshaping reshaping, const MachineCode& code) {
-  std::vector<MatchedLoop> around;
-  if (version.level < 0) return around;
-  // After an interchange the parent's trips are not any source loop's; the plan counts them itself.
-  int level = kernel.loops[reshaping == Reshaping::interchanged ? innermost : version.level].parent;
-  for (int loop = code.loops[version.loop].parent; loop >= 0 && level >= 0; loop = code.loops[loop].parent) {
-    const MachineLoop& outer = code.loops[loop];
-    while (level >= 0 && reshaping != Reshaping::interchanged &&
-           repeats_in(outer, kernel.loops[level]) == false && !kernel.loops[level].parallel) {
-      level = kernel.loops[level].parent;
-    }
-    if (outer.is_function || level < 0) break;
-    around.push_back({loop, level, 1, block_guards(outer, kernel.loops[level])});
-    level = kernel.loops[level].parent;
-  }
-  return around;
-}
-
-// Versions that store for different statements are the parts of a distributed loop.
-void number_parts(std::vector<Version>& versions, const SourceLoop& loop, const MachineCode& code) {
-  if (std::ranges::any_of(loop.steps, [](const Step& step) { return step.guard != 0; })) return;
-  std::vector<std::set<int>> parts;
-  for (auto& version : versions) {
-    std::set<int> lines;
-    for (const auto& instruction : code.loops[version.loop].instructions) {
-      if (!moves_data(instruction) || !instruction.memory->stores || !comes_from(instruction, loop)) continue;
-      for (const auto& frame : instruction.origin) {
-        if (frame.file == loop.first.file && frame.line >= loop.first.line && frame.line <= loop.last.line)
-          lines.insert(frame.line);
-      }
-    }
-    const auto same = std::ranges::find_if(parts, [&](const auto& part) {
-      return lines.empty() || part.empty() || std::ranges::find_first_of(part, lines) != part.end();
+  // An innermost machine loop belongs to the innermost source loops that work in it, whatever else was moved
+  // there.
+  [[nodiscard]] Votes innermost_of(const Votes& votes) const {
+    Votes innermost = votes;
+    std::erase_if(innermost, [&](const auto& vote) {
+      return std::ranges::any_of(votes, [&](const auto& other) {
+        return other.first != vote.first &&
+               (vote.first == outside_loops || is_within(other.first, vote.first));
+      });
     });
-    version.part = static_cast<int>(same - parts.begin());
-    if (same == parts.end()) parts.push_back(std::move(lines));
+    return innermost;
   }
-}
 
-void describe_versions(LoopMatch& match, const Kernel& kernel, int index, const MachineCode& code) {
-  const SourceLoop& loop = kernel.loops[index];
-  for (auto& version : match.versions) {
-    const MachineLoop& machine_loop = code.loops[version.loop];
-    bool plain_stores = false;
-    for (const auto& instruction : machine_loop.instructions) {
-      version.vector |=
-          is_work(instruction) && instruction.vector_bytes > 0 && version.step * version.copies > 1;
-      if (!moves_data(instruction) || !instruction.memory->stores) continue;
-      (instruction.memory->non_temporal ? version.non_temporal : plain_stores) = true;
+  void attribute(const control::Frame& frame, const control::Function& function, int number) {
+    const MachineLoop& loop = code_.loops[function.loops[number].machine_loop];
+    const bool has_arithmetic =
+        std::ranges::any_of(loop.instructions, [](const auto& each) { return each.operations.total() > 0; });
+    std::vector<EmittedBlock> blocks(loop.blocks.size());
+    std::vector<Votes> by_block(loop.blocks.size());
+    Votes working, all;
+    for (const Instruction& instruction : loop.instructions) {
+      const int owner = loop_at(instruction.origin, has_arithmetic);
+      add_instruction(blocks[instruction.block], instruction, owner);
+      if (owner == outside_loops && (instruction.origin.empty() || instruction.origin.front().line == 0))
+        continue;
+      ++by_block[instruction.block][owner];
+      ++all[owner];
+      if (is_work(instruction) && owner != outside_loops) ++working[owner];
     }
-    version.non_temporal &= !plain_stores;
-    for (const auto& instruction : machine_loop.instructions) {
-      const bool is_foreign = version.level < 0 || machine_loop.is_function;
-      if (is_foreign && !instruction.callee.empty() && !comes_from(instruction, loop))
-        version.foreign_calls.push_back(instruction.callee);
+    if (all.empty()) all[outside_loops] = 1;
+    const bool is_innermost = !loop.is_function && loop.inner_loops.empty();
+    const auto of_loop = shares_of(is_innermost ? innermost_of(working.empty() ? all : working) : all);
+    for (std::size_t index = 0; index < function.blocks.size(); ++index) {
+      const control::Block& block = function.blocks[index];
+      if (block.loop != number) continue;
+      EmittedBlock& emitted = emitted_.blocks[frame.first_block + index] = std::move(blocks[block.number]);
+      emitted.owners =
+          is_innermost || by_block[block.number].empty() ? of_loop : shares_of(by_block[block.number]);
     }
-    version.block_guards = block_guards(machine_loop, loop);
-    version.around = loops_around(version, kernel, index, match.reshaping, code);
+    const int main_owner = std::ranges::max(of_loop, {}, &Ownership::share).loop;
+    if (!loop.is_function)
+      emitted_.open_ends[frame.first_loop + number] =
+          open_end(loop, is_innermost ? main_owner : outside_loops);
   }
-  std::ranges::stable_sort(match.versions, std::greater{}, [&](const Version& version) {
-    // Of two for the same step, the one with run-time strides is the fallback for sections of arrays.
-    const auto& instructions = code.loops[version.loop].instructions;
-    const auto general = std::ranges::count_if(instructions, [](const auto& instruction) {
-      return moves_data(instruction) && instruction.memory->motion != Motion::constant_step;
-    });
-    return std::tuple(version.vector, general == 0, version.step, -general);
-  });
-  number_parts(match.versions, loop, code);
-}
 
-LoopMatch match_loop(const Kernel& kernel, int index, const MachineCode& code) {
-  const SourceLoop& loop = kernel.loops[index];
-  if (!loop.library_call.empty()) return {.library_calls = {{loop.library_call}}};
-  SizeValues fixed;
-  for (const auto& size : kernel.sizes) {
-    if (size.from_caller) fixed[size.name] = *size.usual;
+  void add_instruction(EmittedBlock& block, const Instruction& instruction, int owner) const {
+    block.work += int(is_work(instruction));
+    block.flops += instruction.operations.total();
+    if (const auto& memory = instruction.memory; memory && memory->stores && !memory->local) {
+      block.stored_bytes += memory->bytes;
+      block.streamed_bytes += moves_data(instruction) ? memory->bytes : 0;
+    }
+    if (owner < 0 || instruction.origin.empty()) return;
+    const auto trace = origins_.trace_of(instruction, owner);
+    if (!trace) return;
+    const auto same = std::ranges::find_if(
+        block.traces, [&](const Trace& known) { return known.loop == owner && known.guard == trace->guard; });
+    Trace& kept = same == block.traces.end() ? block.traces.emplace_back(*trace) : *same;
+    kept.lanes = std::max(kept.lanes, trace->lanes);
   }
-  std::vector<SizeValues> views{{}};
-  if (!fixed.empty()) views.insert(kernel.exported ? views.end() : views.begin(), fixed);
 
-  auto copies = copies_of(loop, kernel, code);
-  const bool left_a_trace = !copies.empty();
-  if (loop.parent >= 0)
-    std::ranges::move(copies_of(kernel.loops[loop.parent], kernel, code), std::back_inserter(copies));
-  for (const auto& copy : copies) {
-    LoopMatch match;
-    for (auto view = views.begin(); view != views.end() && match.versions.empty(); ++view) {
-      match = explain_copy(kernel, index, code, copy, *view);
-    }
-    match.library_calls = library_calls(loop, code, match, copy);
-    // A loop beside calls for all its stores is the fallback for arrays that overlap or have gaps.
-    if (const auto plain = plain_copies(loop); !plain.empty() && match.library_calls.size() >= plain.size()) {
-      match = {.library_calls = match.library_calls};
-    }
-    describe_versions(match, kernel, index, code);
-    if (!match.versions.empty() || !match.library_calls.empty()) return match;
+  [[nodiscard]] bool is_open(int loop) const {
+    return loop >= 0 && (!kernel_.loops[loop].trips || kernel_.loops[loop].exits_early);
   }
-  if (auto calls = plain_copies(loop); !calls.empty()) return {.library_calls = std::move(calls)};
-  return {.unknown = left_a_trace ? says::unmatched_loop(loop.position) : says::loop_removed(loop.position)};
-}
 
-// Several source loops may have been unrolled or fused into one machine loop.
-void share_machine_loops(std::vector<LoopMatch>& matches, const Kernel& kernel, const MachineCode& code) {
-  std::map<int, double> claimed;
-  for (std::size_t index = 0; index < matches.size(); ++index) {
-    for (auto& version : matches[index].versions) {
-      version.share = std::max(0.5, 1.0 * count_from(code.loops[version.loop], kernel.loops[index]));
-      // A callee's loop is the same for each call to it.
-      const bool repeats =
-          std::ranges::any_of(matches.begin(), matches.begin() + index, [&](const LoopMatch& earlier) {
-            return kernel.loops[&earlier - matches.data()].first == kernel.loops[index].first &&
-                   std::ranges::find(earlier.versions, version.loop, &Version::loop) !=
-                       earlier.versions.end();
-          });
-      if (!repeats) claimed[version.loop] += version.share;
+  // By how far its addresses move.
+  [[nodiscard]] static std::optional<double> iterations_per_trip(const MachineLoop& loop,
+                                                                 const SourceLoop& source) {
+    std::set<std::int64_t> steps, strides;
+    for (const Instruction& instruction : loop.instructions) {
+      if (moves_data(instruction) && instruction.memory->motion == Motion::constant_step)
+        steps.insert(std::abs(instruction.memory->step));
     }
-  }
-  const auto whole = [&](int loop) {
-    const MachineLoop& machine_loop = code.loops[loop];
-    const bool holds_more = machine_loop.is_function || !machine_loop.inner_loops.empty();
-    return std::max(holds_more ? static_cast<double>(machine_loop.instructions.size()) : 0.0, claimed[loop]);
-  };
-  for (auto& match : matches) {
-    for (auto& version : match.versions) {
-      version.share /= whole(version.loop);
-      for (auto& outer : version.around)
-        outer.share = 1 - claimed[outer.loop] / std::max(1.0, whole(outer.loop));
+    for (const SourceAccess& access : source.accesses) {
+      if (access.strides) strides.insert(std::abs(access.strides->back().constant().value_or(0)));
     }
+    strides.erase(0);
+    if (steps.empty() || strides.empty()) return std::nullopt;
+    return std::max(1.0, double(*steps.begin()) / double(*strides.begin()));
   }
-}
+
+  std::optional<OpenEnd> open_end(const MachineLoop& loop, int owner) {
+    std::multiset<InlineChain> tests;
+    for (const Instruction& instruction : loop.instructions) {
+      const Block& block = loop.blocks[instruction.block];
+      if (!instruction.branches || !block.exits) continue;
+      const int tested = loop_at(instruction.origin, false);
+      if (!is_open(owner) && is_open(tested)) owner = tested;
+      if (block.tests_data) tests.insert(instruction.origin);
+    }
+    if (!is_open(owner)) return std::nullopt;
+    const double copies = tests.empty() ? 1 : double(tests.count(*tests.begin()));
+    return OpenEnd{owner, std::max(1.0, double(tests.size())) /
+                              iterations_per_trip(loop, kernel_.loops[owner]).value_or(copies)};
+  }
+
+  const Kernel& kernel_;
+  const MachineCode& code_;
+  Origins origins_;
+  Emitted emitted_;
+  std::vector<InlineChain> callers_;  // By frame, up to the one at hand: the calls that lead to it.
+};
 
 }  // namespace
 
-std::vector<LoopMatch> match_loops(const Kernel& kernel, const MachineCode& code) {
-  std::vector<LoopMatch> matches(kernel.loops.size());
-  for (int index = 0; index < std::ssize(kernel.loops); ++index) {
-    const SourceLoop& loop = kernel.loops[index];
-    if (loop.inner_loops.empty() && !loop.unknown) matches[index] = match_loop(kernel, index, code);
+OrUnknown<Emitted> emitted_for(const Kernel& kernel, const MachineCode& code) {
+  for (const std::string& symbol : {kernel.symbol, gfortran_symbol(kernel.symbol)}) {
+    if (auto skeleton = skeleton_of(code, symbol))
+      return Attribution(kernel, code, std::move(*skeleton)).run();
   }
-  tell_twins_apart(matches, kernel, code);
-  share_machine_loops(matches, kernel, code);
-  return matches;
+  return says::function_dissolved({}, kernel.name);
 }
 
 }  // namespace cyclecast

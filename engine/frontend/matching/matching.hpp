@@ -1,11 +1,14 @@
-// Which machine loops run a source loop, and how many of its iterations each trip does.
+// Ties a kernel to its machine code. Positions only say who is charged for a block: how often it runs, and so
+// the total, comes from the code itself.
 #pragma once
 
-#include "engine/program/program.hpp"
+#include "engine/program/emitted.hpp"
+#include "engine/program/kernel.hpp"
+#include "engine/program/machine_code.hpp"
 
 namespace cyclecast {
 
-// By source loop; empty for those with inner loops.
-[[nodiscard]] std::vector<LoopMatch> match_loops(const Kernel& kernel, const MachineCode& code);
+// Unknown if the kernel has no function of its own in the code.
+[[nodiscard]] OrUnknown<Emitted> emitted_for(const Kernel& kernel, const MachineCode& code);
 
 }  // namespace cyclecast

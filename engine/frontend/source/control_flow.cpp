@@ -37,6 +37,18 @@ std::optional<Expression> first_failure(const Expression& holds, const Expressio
   return std::nullopt;
 }
 
+// How far a counter that goes up by one is from its bound, whatever that depends on.
+std::optional<Expression> room_of(const Expression& holds, const Expression& counter) {
+  const auto parts = holds.operands();
+  const bool differs = holds.kind() == Expression::Kind::equal && parts[0].kind() == Expression::Kind::equal;
+  if (holds.kind() != Expression::Kind::less && !differs) return std::nullopt;
+  const auto sides = differs ? parts[0].operands() : parts;
+  const auto room = linear_in(sides[1] - sides[0], counter);
+  const std::int64_t slope = room ? room->slope.constant().value_or(0) : 0;
+  if (slope != -1 && !(differs && slope == 1)) return std::nullopt;
+  return normalised(room->rest * -slope);
+}
+
 bool does_work(const llvm::BasicBlock& block) {
   return llvm::any_of(block, [](const llvm::Instruction& instruction) {
     return llvm::isa<llvm::StoreInst>(instruction) ||
@@ -61,6 +73,9 @@ LoopCount Translator::count(const llvm::Loop* loop) {
       if (stays.constant() == 1) continue;
       if (dominators_.dominates(from, loop->getLoopLatch()))
         limit = first_failure(stays, counter(loop), result.exits_early);
+      if (const auto room = limit ? std::nullopt : room_of(stays, counter(loop));
+          room && changes_in(*room, loop) != loop)
+        result.row_length = *room + (from == loop->getLoopLatch() ? 1 : 0);
     }
     result.exits_early |= !limit;
     if (result.exit == nullptr || (limit && !result.back_edges)) result.exit = to;

@@ -79,9 +79,6 @@ class Extractor {
     }
     kernel_.result = type_of(function_.getReturnType());
     visit_within(nullptr, llvm::ReversePostOrderTraversal<llvm::Function*>(&function_));
-    if (!outside_calls_.empty() && !kernel_.loops.empty()) {
-      kernel_.diagnostics.push_back(says::calls_left_out({}, joined(outside_calls_, ", ")));
-    }
     symbols_.settle_sizes();
     return std::move(kernel_);
   }
@@ -140,7 +137,8 @@ class Extractor {
   void enter(const llvm::Loop& loop) {
     const llvm::Loop* parent = loop.getParentLoop();
     llvm::BasicBlock* entry = loop.getLoopPredecessor();
-    if ((parent != nullptr && !numbers_.contains(parent)) || is_left_out(loop)) return;
+    if (parent != nullptr && !numbers_.contains(parent)) return;
+    if (is_left_out(loop)) return kernel_.left_out.push_back(located(loop));
     if (entry == nullptr) throw Unsupported(says::computed_goto({}));
     if (never_runs(entry)) return;
     const int number = numbers_[&loop] = add_loop(located(loop), parent, entry);
@@ -154,6 +152,34 @@ class Extractor {
     if (count.back_edges)
       kernel_.loops[number].trips = addresses_.finished(*count.back_edges + (count.tests_last ? 1 : 0));
     kernel_.loops[number].exits_early = count.exits_early;
+    if (count.row_length && !count.back_edges) add_row_tables(number, *count.row_length);
+  }
+
+  // Rows of equal length follow from start[i + 1] - start[i], from end[i] - begin[i], and from length[i].
+  void add_row_tables(int loop, const Expression& trips) {
+    std::map<int, std::vector<std::int64_t>> factors;  // By array.
+    std::map<int, int> slot_bytes;
+    Expression length = Expression::size(RowTable::row_length);
+    for (const Term& term : terms_of(trips)) {
+      if (term.factors.empty()) length = length - term.coefficient;
+      const auto number =
+          term.factors.size() == 1 ? leaf_number(term.factors.front(), Leaf::datum) : std::nullopt;
+      const auto& address = number ? translator_.datum(*number).loaded_from : std::nullopt;
+      const auto slot = address ? split_address(*address) : std::nullopt;
+      if (!slot) continue;
+      factors[slot->array].push_back(term.coefficient);
+      slot_bytes[slot->array] = translator_.datum(*number).bytes;
+    }
+    for (const auto& [array, own] : factors) {
+      const bool starts = own.size() > 1;
+      kernel_.tables.push_back({.array = array,
+                                .slot_bytes = slot_bytes[array],
+                                .first = starts || own.front() < 0 ? 1
+                                         : factors.size() > 1      ? length + 1
+                                                                   : length,
+                                .step = starts ? length : 0,
+                                .row_loop = loop});
+    }
   }
 
   void visit(llvm::Instruction& instruction, const llvm::Loop* loop) {
@@ -206,11 +232,7 @@ class Extractor {
       return true;
     }
     if (operations_of(call).total() > 0) return false;
-    if (loop == nullptr) {
-      if (!call.getType()->isFloatingPointTy()) add_once(outside_calls_, readable);
-    } else {
-      add_once(kernel_.loops[numbers_.at(loop)].calls, readable);
-    }
+    if (loop != nullptr) add_once(kernel_.loops[numbers_.at(loop)].calls, readable);
     return false;
   }
 
@@ -278,7 +300,7 @@ class Extractor {
   Addresses addresses_;
   Guards guards_;
   std::map<const llvm::Loop*, Redundancy> redundancy_;
-  std::vector<std::string> outside_calls_;
+
   int order_ = 0;
 };
 
@@ -317,6 +339,7 @@ Kernel extract_kernel(llvm::Function& function,
   }
   copy.eraseFromParent();
   kernel.symbol = function.getName().str();
+  kernel.is_static = function.hasLocalLinkage();
   kernel.exported = function.hasExternalLinkage() || function.hasWeakODRLinkage();
   return kernel;
 }

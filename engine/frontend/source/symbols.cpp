@@ -100,8 +100,14 @@ Expression Symbols::row_at(const Address& slot) {
     Place first_row = table->first;
     first_row.offsets.push_back(member);
     if (const Meaning meaning = meaning_of(first_row); meaning.role == Meaning::Role::vector_end) {
-      return row_at({slot.array, normalised(slot.offset - meaning.field)}) +
-             size({meaning.name + ".size"}) * meaning.element_bytes;
+      const Expression start = row_at({slot.array, normalised(slot.offset - meaning.field)});
+      const Expression bytes = size({meaning.name + ".size"}) * meaning.element_bytes;
+      const auto starts = std::ranges::find_if(kernel_.tables, [&](const RowTable& table) {
+        return table.array == slot.array && table.member == member - meaning.field;
+      });
+      if (starts != kernel_.tables.end())
+        kernel_.tables.push_back({slot.array, slot_bytes, member, bytes, starts->step, starts->rows});
+      return start + bytes;
     }
   }
   const auto [entry, added] = rows_.try_emplace({slot.array, member}, kernel_.arrays.size());
@@ -113,6 +119,7 @@ Expression Symbols::row_at(const Address& slot) {
   const int array = entry->second;
   const Expression pitch =
       size({.name = "~row" + std::to_string(array), .implied = ImpliedExtent{array, heap_alignment}});
+  if (added) kernel_.tables.push_back({slot.array, slot_bytes, member, 0, pitch * heap_alignment, array});
   return leaf(Leaf::array, array) + (slot.offset - member) / slot_bytes * pitch * heap_alignment;
 }
 
@@ -196,6 +203,7 @@ void Symbols::settle_sizes() {
       if (access.index) access.index->scale.collect_sizes(used);
     }
   }
+  for (const RowTable& table : kernel_.tables) touched[table.array] = true;
   for (auto& size : kernel_.sizes) {
     if (counting.contains(size.name)) size.implied.reset();
     // The last extent of an array moves no address, but a caller must supply it.

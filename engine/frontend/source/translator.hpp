@@ -27,6 +27,7 @@ struct Datum {
 struct LoopCount {
   std::optional<Expression> back_edges;  // Taken; empty if data decides.
   bool tests_last = false;               // The body runs once more than that.
+  std::optional<Expression> row_length;  // The same in data, where that is read before the loop starts.
   bool exits_early = false;
   llvm::BasicBlock* exit = nullptr;  // Where it goes on when it runs to its end.
 };

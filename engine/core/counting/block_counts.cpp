@@ -1,0 +1,348 @@
+#include "engine/core/counting/block_counts.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "engine/core/counting/closed_form.hpp"
+#include "engine/core/counting/services.hpp"
+
+namespace cyclecast::control {
+namespace {
+
+// Trips sampled of a loop whose trips differ. It halves for each such loop round it, which bounds the
+// product.
+constexpr int widest_sample = 24, narrowest_sample = 3;
+// A counter that doubles or halves ends its loop within this many trips.
+constexpr std::uint64_t most_single_trips = 70;
+constexpr std::uint64_t most_trips = std::uint64_t{1} << 62;
+constexpr std::int64_t most_followed_blocks = 20'000'000;  // About a second.
+
+struct Arrival {
+  int block = 0;
+  double weight = 0;
+  State state;
+};
+
+// At most one for each block, the earliest block last.
+using Arrivals = std::vector<Arrival>;
+
+void add(Arrivals& arrivals, Arrival arrival) {
+  const auto place = std::ranges::lower_bound(arrivals, arrival.block, std::greater{}, &Arrival::block);
+  if (place == arrivals.end() || place->block != arrival.block) {
+    arrivals.insert(place, std::move(arrival));
+    return;
+  }
+  place->weight += arrival.weight;
+  merge(place->state, arrival.state);
+}
+
+constexpr int returned = std::numeric_limits<int>::max();  // As a block: out of the function.
+
+// One entry into a loop, or into a function's body.
+struct Visit {
+  int frame = 0, loop = 0;
+  std::uint64_t trip = 0;
+  Exits exits;
+  std::optional<double> tests_left;  // Of data, until one ends it.
+  bool must_leave = false;
+};
+
+// Where one trip led.
+struct Trip {
+  Arrivals again, out;
+  std::uint64_t ways = 0;  // A hash of all that its branches compared, but for the loop's own exits.
+  double data_tests = 0;
+};
+
+class Counter {
+ public:
+  Counter(const Skeleton& skeleton, const Entry& entry, Guide& guide)
+      : skeleton_(skeleton),
+        entry_(entry),
+        guide_(guide),
+        memory_(skeleton, entry),
+        counts_{std::vector<double>(skeleton.blocks), std::vector<double>(skeleton.edges),
+                std::vector<double>(skeleton.calls),  std::vector<double>(skeleton.calls),
+                std::vector<bool>(skeleton.blocks),   std::vector<bool>(skeleton.loops)} {}
+
+  BlockCounts run() {
+    State state = memory_.entered(entry_);
+    follow_function(0, 1, state);
+    return std::move(counts_);
+  }
+
+ private:
+  void note(std::uint64_t value) { ways_ = (ways_ ^ value) * 0x9e3779b97f4a7c15 + 1; }
+
+  // False if it never returns.
+  bool follow_function(int frame, double weight, State& state) {
+    Visit visit{frame};
+    Trip trip = follow_trip(visit, {{0, weight, state}});
+    note(trip.ways);
+    if (!trip.out.empty()) state = std::move(trip.out.front().state);
+    return !trip.out.empty();
+  }
+
+  Trip follow_trip(Visit& visit, Arrivals pending) {
+    const Function& function = skeleton_.function_of(visit.frame);
+    const std::uint64_t outer_ways = std::exchange(ways_, 0);
+    Trip trip;
+    const auto route = [&](Arrival next) {
+      const bool stays = next.block != returned && function.holds(visit.loop, next.block);
+      add(!stays                                          ? trip.out
+          : next.block == function.loops[visit.loop].head ? trip.again
+                                                          : pending,
+          std::move(next));
+    };
+    while (!pending.empty()) {
+      if (function.blocks[pending.back().block].loop == visit.loop) {
+        Arrival arrival = std::move(pending.back());
+        pending.pop_back();
+        if (execute(visit.frame, arrival)) branch(visit, trip, std::move(arrival), route);
+        continue;
+      }
+      int inner = function.blocks[pending.back().block].loop;
+      while (function.loops[inner].parent != visit.loop) inner = function.loops[inner].parent;
+      const auto entering = std::ranges::stable_partition(
+          pending, [&](const Arrival& arrival) { return !function.holds(inner, arrival.block); });
+      Arrivals entries(std::make_move_iterator(entering.begin()), std::make_move_iterator(entering.end()));
+      pending.erase(entering.begin(), entering.end());
+      for (Arrival& next : follow_loop(visit.frame, inner, std::move(entries))) route(std::move(next));
+    }
+    trip.ways = std::exchange(ways_, outer_ways);
+    return trip;
+  }
+
+  bool execute(int frame, Arrival& arrival) {
+    ++followed_;
+    counts_.blocks[skeleton_.frames[frame].first_block + arrival.block] += scale_ * arrival.weight;
+    for (const Effect& effect : skeleton_.function_of(frame).blocks[arrival.block].effects) {
+      if (effect.op != Op::call) {
+        memory_.apply(effect, arrival.state, depth_ > 0);
+      } else if (!call(frame, effect, arrival)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  // The frame that a call through this address reaches: one whose address a frame on the way here took.
+  [[nodiscard]] std::optional<int> frame_at(int frame, Value address) const {
+    for (; frame >= 0 && address.is_known(); frame = skeleton_.frames[frame].caller) {
+      for (const int callee : skeleton_.frames[frame].callees) {
+        const bool is_open = std::ranges::count(open_frames_, callee) > 0;
+        if (skeleton_.function_of(callee).address == address.bits && !is_open) return callee;
+      }
+    }
+    return std::nullopt;
+  }
+
+  bool enter(int callee, bool tail, Arrival& arrival) {
+    const Value stack = arrival.state[slot::stack_pointer];
+    const std::uint64_t pushed = tail ? 0 : skeleton_.convention.return_address_bytes;
+    arrival.state[slot::stack_pointer] = computed(Op::add, 64, stack, exactly(0 - pushed));
+    open_frames_.push_back(callee);
+    const bool returns = follow_function(callee, arrival.weight, arrival.state);
+    open_frames_.pop_back();
+    arrival.state[slot::stack_pointer] = stack;
+    return returns;
+  }
+
+  bool call(int frame, const Effect& effect, Arrival& arrival) {
+    const Frame& caller = skeleton_.frames[frame];
+    const CallSite& site = skeleton_.function_of(frame).calls[effect.target];
+    const auto direct = std::ranges::find(caller.callees, effect.target,
+                                          [&](int callee) { return skeleton_.frames[callee].site; });
+    const auto callee = direct != caller.callees.end() ? *direct : frame_at(frame, arrival.state[effect.a]);
+    if (callee) return enter(*callee, site.tail, arrival);
+
+    counts_.unfollowed_calls[caller.first_call + effect.target] += scale_ * arrival.weight;
+    LibraryCall library(skeleton_.convention, memory_, arrival.state, site.tail, depth_ > 0);
+    if (site.service == Service::fill || site.service == Service::copy) {
+      const Value bytes = site.in_place ? value_of(effect.operand, arrival.state) : library.argument(2);
+      counts_.call_bytes[caller.first_call + effect.target] +=
+          bytes.is_known() ? scale_ * arrival.weight * double(bytes.bits) : NAN;
+      note(bytes.bits);
+    }
+    if (site.in_place) return true;
+    library.serve(site, caller.first_call + effect.target, entry_.team, [&](Value address) {
+      if (const auto outlined = frame_at(frame, address)) enter(*outlined, false, arrival);
+    });
+    return true;
+  }
+
+  // Of the two edges of a block, the one that leaves the loop, if just one does.
+  [[nodiscard]] static std::optional<int> exit_of(const Function& function, const Block& block) {
+    if (block.edges.size() != 2) return std::nullopt;
+    const bool first_stays = function.holds(block.loop, block.edges[0].to);
+    if (first_stays == function.holds(block.loop, block.edges[1].to)) return std::nullopt;
+    return first_stays ? 1 : 0;
+  }
+
+  template <class Route>
+  void branch(Visit& visit, Trip& trip, Arrival arrival, const Route& route) {
+    const Frame& frame = skeleton_.frames[visit.frame];
+    const Function& function = skeleton_.functions[frame.function];
+    const int index = arrival.block;
+    const Block& block = function.blocks[index];
+    const auto take = [&](int edge, double share, State state) {
+      counts_.edges[frame.first_edge + block.first_edge + edge] += scale_ * arrival.weight * share;
+      route({block.edges[edge].to, arrival.weight * share, std::move(state)});
+    };
+    if (block.edges.empty())
+      return block.returns ? route({returned, arrival.weight, std::move(arrival.state)}) : void();
+    if (block.edges.size() == 1) return take(0, 1, std::move(arrival.state));
+
+    const auto exit = exit_of(function, block);
+    if (exit && visit.must_leave) return take(*exit, 1, std::move(arrival.state));
+    const Comparison comparison = comparison_in(arrival.state, block.flags);
+    if (const auto passes = comparison.passes(block.test)) {
+      if (exit) {
+        visit.exits.observe(index, visit.trip, comparison, block.test);
+      } else {
+        // Addresses in different arrays never meet, however they move.
+        constexpr auto far = std::int64_t(region_bytes / 4);
+        note(std::clamp(comparison.gap(block.test).value_or(0), -far, far) * 2 + int(*passes));
+      }
+      return take(*passes ? 0 : 1, 1, std::move(arrival.state));
+    }
+    counts_.on_data[frame.first_block + index] = true;
+    std::vector<double> shares = exit ? std::vector<double>(2) : guide_.shares(visit.frame, index);
+    if (exit) {
+      const bool leaves_one_loop = function.holds(function.loops[block.loop].parent, block.edges[*exit].to);
+      shares[*exit] = leaves_one_loop ? test_data(visit, trip) : 0;
+      shares[1 - *exit] = 1 - shares[*exit];
+    }
+    for (int edge = 0; edge < std::ssize(shares); ++edge) {
+      if (shares[edge] > 0) take(edge, shares[edge], arrival.state);
+    }
+  }
+
+  // The share that leaves at this test.
+  static double test_data(Visit& visit, Trip& trip) {
+    ++trip.data_tests;
+    return visit.tests_left ? std::clamp(1 - (*visit.tests_left -= 1), 0.0, 1.0) : 0;
+  }
+
+  // A trip that stands for so many, or for none if it only probes. Where it leads is dropped.
+  Trip follow_stand_in(const Visit& visit, double weight, State state, double trips) {
+    Visit own{visit.frame, visit.loop};
+    const double outer_scale = std::exchange(scale_, scale_ * trips);
+    const int head = skeleton_.function_of(visit.frame).loops[visit.loop].head;
+    Arrivals arrivals;
+    arrivals.push_back({head, weight, std::move(state)});
+    Trip trip = follow_trip(own, std::move(arrivals));
+    scale_ = outer_scale;
+    return trip;
+  }
+
+  // For an exit test that is not linear, such as i * i < n: the trips before the one that leaves.
+  std::optional<std::uint64_t> trips_by_bisection(const Visit& visit, const Progression& progression) {
+    const auto leaves = [&](std::uint64_t trips) {
+      return follow_stand_in(visit, 1, progression.ahead(trips), 0).again.empty();
+    };
+    std::uint64_t stays = 0, gone = 1;
+    for (; !leaves(gone); gone *= 2) {
+      if ((stays = gone) >= most_trips) return std::nullopt;
+    }
+    while (gone - stays > 1) {
+      const std::uint64_t middle = stays + (gone - stays) / 2;
+      (leaves(middle) ? gone : stays) = middle;
+    }
+    return stays;
+  }
+
+  // How many trips, from the coming one on, are sure to repeat the loop. Empty if nothing tells yet.
+  std::optional<std::uint64_t> sure_trips(const Visit& visit, const Progression& progression,
+                                          double data_tests) {
+    std::optional<std::uint64_t> trips;
+    if (const auto meeting = visit.exits.first_meeting(visit.trip)) trips = *meeting - visit.trip;
+    if (visit.tests_left && data_tests > 0) {
+      const auto until_found = std::uint64_t(std::max(0.0, std::floor(*visit.tests_left / data_tests) - 1));
+      trips = std::min(trips.value_or(until_found), until_found);
+    }
+    return !trips && visit.trip >= most_single_trips ? trips_by_bisection(visit, progression) : trips;
+  }
+
+  void follow_sample(const Visit& visit, double weight, const Progression& progression, std::uint64_t trips,
+                     bool alike) {
+    const Sample sample = alike ? Sample{trips / 2} : Sample::of(trips, sample_);
+    const int outer_sample =
+        alike ? sample_ : std::exchange(sample_, std::max(narrowest_sample, sample_ / 2));
+    for (std::uint64_t index = 0; index < sample.size; ++index) {
+      State state = progression.ahead(sample.first + index * sample.distance);
+      note(follow_stand_in(visit, weight, std::move(state), double(trips) / double(sample.size)).ways);
+    }
+    sample_ = outer_sample;
+  }
+
+  Arrivals follow_loop(int frame, int loop, Arrivals current) {
+    Visit visit{.frame = frame, .loop = loop, .tests_left = guide_.tests_until_exit(frame, loop)};
+    Progression progression;
+    Arrivals out;
+    std::array<std::uint64_t, 2> recent_ways{};
+    double data_tests = 0;
+    const int outer_sample = sample_;
+    const auto step = [&] {
+      Trip trip = follow_trip(visit, std::move(current));
+      for (Arrival& arrival : trip.out) add(out, std::move(arrival));
+      current = std::move(trip.again);
+      recent_ways = {recent_ways[1], trip.ways};
+      data_tests = trip.data_tests;
+      note(trip.ways);
+      ++visit.trip;
+    };
+    ++depth_;
+    while (!current.empty()) {
+      progression.add(current.back().state);
+      const auto trips = progression.is_ready() ? sure_trips(visit, progression, data_tests) : 0;
+      const bool hopeless = !trips && (visit.exits.empty() || visit.trip >= most_single_trips);
+      if (hopeless || followed_ > most_followed_blocks) {
+        counts_.uncounted[skeleton_.frames[frame].first_loop + loop] = visit.must_leave = true;
+        step();
+        break;
+      }
+      const bool seem_alike = recent_ways[0] == recent_ways[1];
+      const bool few = trips <= (seem_alike ? 2 : 2 * outer_sample) ||
+                       (!seem_alike && trips <= most_single_trips && progression.loses_values());
+      if (few) {
+        if (!seem_alike && progression.is_ready()) sample_ = std::max(narrowest_sample, outer_sample / 2);
+        step();
+        continue;
+      }
+      // The trip after the skipped ones comes first, as a witness that they are alike.
+      const double weight = current.back().weight;
+      current.back().state = progression.ahead(*trips);
+      visit.trip += *trips;
+      if (visit.tests_left) *visit.tests_left -= double(*trips) * data_tests;
+      step();
+      follow_sample(visit, weight, progression, *trips, seem_alike && recent_ways[0] == recent_ways[1]);
+      progression.restart();
+    }
+    --depth_;
+    sample_ = outer_sample;
+    note(visit.trip);
+    return out;
+  }
+
+  const Skeleton& skeleton_;
+  const Entry& entry_;
+  Guide& guide_;
+  Memory memory_;
+  BlockCounts counts_;
+  std::vector<int> open_frames_;
+  double scale_ = 1;  // The trips that the one being followed stands for, in all loops round it.
+  std::uint64_t ways_ = 0;
+  std::int64_t followed_ = 0;
+  int depth_ = 0, sample_ = widest_sample;
+};
+
+}  // namespace
+
+BlockCounts count_blocks(const Skeleton& skeleton, const Entry& entry, Guide& guide) {
+  return Counter(skeleton, entry, guide).run();
+}
+
+}  // namespace cyclecast::control

@@ -1,0 +1,100 @@
+#include "engine/predict/stretch_times.hpp"
+
+#include <algorithm>
+
+#include "engine/core/calls.hpp"
+
+namespace cyclecast {
+namespace {
+
+std::optional<double> misprediction_rate(const BoundKernel& bound, int loop) {
+  const auto& given = bound.data.mispredict;
+  const auto branches = given.empty() ? std::vector<int>() : bound.branches_in(loop);
+  if (branches.empty()) return choice_at(given, {});
+  double sum = 0;
+  for (const int branch : branches) {
+    const double probability = bound.probability_of(branch);
+    sum += choice_at(given, bound.kernel.branches[branch].position)
+               .value_or(std::min(probability, 1 - probability));
+  }
+  return sum / static_cast<double>(branches.size());
+}
+
+}  // namespace
+
+StretchTimes::StretchTimes(const BoundKernel& bound, const Emitted& emitted, const Execution& execution,
+                           const MachineCode& code, Timetable& timetable)
+    : bound_(bound),
+      skeleton_(emitted.skeleton),
+      execution_(execution),
+      code_(code),
+      timetable_(timetable),
+      in_a_price_(skeleton_.frames.size()) {
+  const auto runs = [&](int frame) {
+    return execution.stretches[skeleton_.frames[frame].first_loop].trips > 0;
+  };
+  const auto is_listed = [&](const std::string& callee) {
+    return listed_price(callee, bound.data.prices, timetable.model(), 0).has_value();
+  };
+  for (auto frame = int(skeleton_.frames.size()); --frame > 0;) {
+    in_a_price_[frame] =
+        !runs(frame) ||
+        (skeleton_.frames[frame].site >= 0 && skeleton_.function_of(frame).loops.size() == 1 &&
+         std::ranges::all_of(skeleton_.frames[frame].callees,
+                             [&](int callee) { return bool(in_a_price_[callee]); }));
+  }
+  for (int frame = 1; frame < std::ssize(skeleton_.frames); ++frame) {
+    if (runs(frame) &&
+        (in_a_price_[skeleton_.frames[frame].caller] || is_listed(skeleton_.function_of(frame).symbol)))
+      in_a_price_[frame] = true;
+  }
+  for (const OuterCall& call : execution.calls) {
+    const control::CallSite& site = *call.site;
+    if (is_listed(site.callee) || (site.service == control::Service::opaque && is_innermost(call.owner)))
+      continue;
+    free_calls_.push_back(&call);
+    if (site.service != control::Service::opaque || call.owner == listed_elsewhere) continue;
+    Diagnostic unknown = unpriced_calls({site.callee});
+    if (!site.origin.empty()) unknown.place = site.origin.back();
+    add_once(unpriced_, std::move(unknown));
+  }
+}
+
+bool StretchTimes::is_innermost(int owner) const {
+  return owner >= 0 && bound_.kernel.loops[owner].inner_loops.empty();
+}
+
+const Schedule& StretchTimes::of(int number, int loop) const {
+  const Stretch& stretch = execution_.stretches[number];
+  const Cycles bare = bare_call(timetable_.model());
+  CoreOptions options{.misprediction_rate = misprediction_rate(bound_, loop),
+                      .ways = stretch.ways,
+                      .call_prices = bound_.data.prices};
+  for (const OuterCall* call : free_calls_) {
+    if (call->stretch == number) options.overheads.try_emplace(call->site->callee, bare);
+  }
+  const control::Frame& frame = skeleton_.frames[stretch.frame];
+  const control::Function& function = skeleton_.functions[frame.function];
+  for (const int callee : frame.callees) {
+    const control::Frame& called = skeleton_.frames[callee];
+    const Stretch& body = execution_.stretches[called.first_loop];
+    if (body.trips == 0 ||
+        (called.site >= 0 &&
+         frame.first_loop + function.blocks[function.calls[called.site].block].loop != number))
+      continue;
+    const std::string& symbol = called.site < 0 ? "*" : function.calls[called.site].callee;
+    if (listed_price(symbol, bound_.data.prices, timetable_.model(), 0)) continue;
+    options.overheads[symbol] =
+        timetable_.model().taken_branch +
+        (in_a_price_[callee] ? of(called.first_loop, loop).time->total * Trips{1} : Cycles{});
+  }
+  return timetable_.of(code_, stretch.machine_loop, options);
+}
+
+CoreOptions plain_core_options(const DataOptions& data) {
+  CoreOptions options{.misprediction_rate = choice_at(data.mispredict, {}), .call_prices = data.prices};
+  options.branch_probability = choice_at(data.branch, {}).value_or(options.branch_probability);
+  return options;
+}
+
+}  // namespace cyclecast
