@@ -21,6 +21,12 @@ from truth import true_counts
 ROOT = Path(__file__).resolve().parents[2]
 
 
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python3 benchmarks/oracle", description=__doc__)
     add = parser.add_argument
@@ -30,8 +36,8 @@ def parse_options() -> argparse.Namespace:
     add("--seed", type=int, default=1, help="of the generated kernels and of --sample; default 1")
     add("--generated", type=int, default=160, metavar="N", help="how many kernels to generate; default 160")
     add("--filter", default="", metavar="REGEX", help="of names such as 'stencils/heat.c gcc -O3 grace'")
-    add("--sample", type=int, metavar="N", help="only so many builds, drawn at random")
-    add("--jobs", type=int, default=os.cpu_count(), metavar="N", help="processes at a time")
+    add("--sample", type=positive, metavar="N", help="only so many builds, drawn at random")
+    add("--jobs", type=positive, default=os.cpu_count(), metavar="N", help="processes at a time")
     add("--aarch64", action="store_true", help="build for three Arm machines, and count with qemu")
     add("--qemu", action="store_true", help="count x86-64 code with qemu too, which needs no AVX2 on the host")
     add("--count-only", action="store_true", help="print the true counts, and predict nothing")
