@@ -13,10 +13,6 @@ namespace {
 constexpr double longest_predicted_loop = 128;
 // A judgement: a recurrence that takes this share of a trip sets its pace.
 constexpr double pacing_share = 0.9;
-// Shares of blocks are rounded to these steps, so that nearby sizes share a schedule.
-constexpr double settled_share_steps = 256, data_share_steps = 1e4;
-
-double in_steps(double share, double steps) { return std::round(share * steps) / steps; }
 
 bool moves(const SourceAccess& access, const SourceLoop& loop) {
   return (access.address.counters() >> loop.depth & 1U) != 0 || access.index;
@@ -149,8 +145,8 @@ class Coster {
 
   // So the window overlaps the end of one row with the start of the next.
   [[nodiscard]] Cycles hidden_recurrence(const CoreTime& time, double trips) const {
-    constexpr double sets_the_pace = 0.9;
-    if (time.recurrence < time.total * sets_the_pace || !rows_are_independent()) return {};
+    
+    if (time.recurrence < time.total * pacing_share || !rows_are_independent()) return {};
     const double rows_in_flight =
         stretches_in_flight(time.occupancy.times(trips / entries_), sources_.timetable.model());
     CyclesPerTrip floor = std::max(time.issue + time.calls, time.recurrence / rows_in_flight);
