@@ -84,6 +84,15 @@ std::vector<Access> emitted_accesses(const BoundKernel& bound, int loop, int dep
   return emitted;
 }
 
+// Counted in glibc 2.36 with AVX2. Up to eight vectors it has no loop, and a longer copy first aligns its
+// stores.
+double instructions_round_library_loop(const LibraryRun& run) {
+  constexpr double of_fill = 16, of_short_copy = 9, of_long_copy = 32, longest_short_copy = 256;
+  if (run.site->in_place) return 0;
+  if (run.site->service == control::Service::fill) return of_fill;
+  return run.bytes > run.calls * longest_short_copy ? of_long_copy : of_short_copy;
+}
+
 class Coster {
  public:
   Coster(const BoundKernel& bound, int loop, const LoopShape& shape, const CostSources& sources)
@@ -145,7 +154,6 @@ class Coster {
 
   // So the window overlaps the end of one row with the start of the next.
   [[nodiscard]] Cycles hidden_recurrence(const CoreTime& time, double trips) const {
-    
     if (time.recurrence < time.total * pacing_share || !rows_are_independent()) return {};
     const double rows_in_flight =
         stretches_in_flight(time.occupancy.times(trips / entries_), sources_.timetable.model());
@@ -197,15 +205,12 @@ class Coster {
   }
 
   void add_library_run(const LibraryRun& run) {
-    // Before and after its loop, glibc's code chooses a way by the length and moves the ends.
-    constexpr double instructions_per_call = 15;
     const auto code = sources_.scheduler.library_code(run.site->service == control::Service::copy);
     const auto loop = static_cast<int>(std::ranges::find(code->loops, false, &MachineLoop::is_function) -
                                        code->loops.begin());
     const Schedule& schedule = sources_.timetable.of(*code, loop, {});
     const double trips = run.bytes / schedule.stores.bytes;
-    core_.instructions +=
-        trips * schedule.instructions + (run.site->in_place ? 0 : run.calls * instructions_per_call);
+    core_.instructions += trips * schedule.instructions + run.calls * instructions_round_library_loop(run);
     tally(schedule, trips);
     all_.add(*schedule.time, trips);
     // What only clears or copies an object on the way is not the loop's work.

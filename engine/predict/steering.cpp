@@ -66,8 +66,9 @@ std::vector<Steering::Arm> Steering::arms_of(int frame, int block) const {
   const control::Block& fork = function.blocks[block];
   std::vector<Arm> arms(fork.edges.size());
   std::map<int, int> reached;  // By block: from which arm.
+  const int scope = function.whole(std::ranges::min(fork.edges, {}, &control::Edge::loop).loop);
   const auto reach = [&](int from, int to, int arm) {
-    if (to <= from || !function.holds(fork.loop, to)) return;
+    if (to <= from || !function.holds(scope, to)) return;
     if (const auto [entry, is_new] = reached.try_emplace(to, arm); entry->second != arm)
       entry->second = several;
   };
@@ -88,7 +89,8 @@ double Steering::activity(const Trace& trace) const {
 
 // The first arm's share, if the branch stands for a condition of the source: that on its line, else the
 // outermost one whose outcome tells the arms apart. A vector enters an arm if any lane does.
-std::optional<double> Steering::by_condition(const std::vector<Arm>& arms, const InlineChain& place) const {
+std::optional<double> Steering::by_condition(const std::vector<Arm>& arms, const InlineChain& place,
+                                             bool only_on_its_line) const {
   const Kernel& kernel = bound_.kernel;
   std::optional<std::tuple<bool, bool, std::size_t, int>> best;
   std::optional<double> share;
@@ -101,7 +103,9 @@ std::optional<double> Steering::by_condition(const std::vector<Arm>& arms, const
         const Position& position = kernel.branches[outcome.first].position;
         const bool on_its_line = std::ranges::count(place, position.line, &Position::line) > 0;
         const std::tuple misfit{!on_its_line, std::ranges::count(place, position) == 0, rank, outcome.first};
-        if ((best && misfit >= *best) || (!on_its_line && (rank > 0 || arms[1 - arm].has(trace)))) continue;
+        if ((best && misfit >= *best) ||
+            (!on_its_line && (only_on_its_line || rank > 0 || arms[1 - arm].has(trace))))
+          continue;
         best = misfit;
         const double holds = bound_.probability_of(outcome.first);
         const bool shared_by_lanes = arms[arm].has_loop || !others.empty();
@@ -140,10 +144,17 @@ std::vector<double> Steering::shares(int frame, int block) {
   const auto [entry, is_new] = known_.try_emplace(number);
   if (!is_new) return entry->second;
   const auto first_takes = [&](double share) { return entry->second = {share, 1 - share}; };
-  const InlineChain& place = emitted_.skeleton.function_of(frame).blocks[block].origin;
-  const std::vector<Arm> arms = arms_of(frame, block);
-  if (const auto share = arms.size() == 2 ? by_condition(arms, place) : std::nullopt)
+  const control::Function& function = emitted_.skeleton.function_of(frame);
+  const control::Block& fork = function.blocks[block];
+  const InlineChain& place = fork.origin;
+  const int loop = function.whole(fork.loop);
+  const bool first_stays = function.holds(loop, fork.edges.front().to);
+  const bool exits = fork.edges.size() == 2 && first_stays != function.holds(loop, fork.edges.back().to);
+  const bool ends_loop = exits && emitted_.open_ends[emitted_.skeleton.frames[frame].first_loop + loop];
+  const std::vector<Arm> arms = ends_loop ? std::vector<Arm>() : arms_of(frame, block);
+  if (const auto share = arms.size() == 2 ? by_condition(arms, place, exits) : std::nullopt)
     return first_takes(*share);
+  if (exits) return first_takes(first_stays ? 1 : 0);
   if (const auto active = by_activity(arms)) return entry->second = *active;
   if (arms.size() == 2 && (arms[0].has_loop || arms[1].has_loop)) {
     // A compiler's own check, of arrays that are taken to lie apart: the fastest version runs.

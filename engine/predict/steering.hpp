@@ -25,8 +25,8 @@ class Steering final : public control::Guide {
   [[nodiscard]] std::vector<Arm> arms_of(int frame, int block) const;
   void add_block(Arm& arm, int frame, int block) const;
   [[nodiscard]] double activity(const Trace& trace) const;
-  [[nodiscard]] std::optional<double> by_condition(const std::vector<Arm>& arms,
-                                                   const InlineChain& place) const;
+  [[nodiscard]] std::optional<double> by_condition(const std::vector<Arm>& arms, const InlineChain& place,
+                                                   bool only_on_its_line) const;
   [[nodiscard]] std::optional<std::vector<double>> by_activity(const std::vector<Arm>& arms) const;
 
   const BoundKernel& bound_;

@@ -149,6 +149,8 @@ struct Block {
 struct Loop {
   int head = 0, parent = -1;
   int machine_loop = 0, ways = 0;
+  // It shares its counter with the loop round it: a compiler gave one arm of a branch its own way back.
+  bool is_an_arm = false;
 };
 
 // Blocks are in reverse post-order, without those from which it cannot return. Loop 0 is the function itself.
@@ -160,6 +162,8 @@ struct Function {
   std::vector<CallSite> calls;
   int edges = 0;
 
+  // The loop that a trip through this one is a trip of.
+  [[nodiscard]] int whole(int loop) const { return loops[loop].is_an_arm ? whole(loops[loop].parent) : loop; }
   [[nodiscard]] bool holds(int loop, int block) const {
     int inner = blocks[block].loop;
     while (inner > loop) inner = loops[inner].parent;

@@ -19,25 +19,6 @@ constexpr std::uint64_t most_single_trips = 70;
 constexpr std::uint64_t most_trips = std::uint64_t{1} << 62;
 constexpr std::int64_t most_followed_blocks = 20'000'000;  // About a second.
 
-struct Arrival {
-  int block = 0;
-  double weight = 0;
-  State state;
-};
-
-// At most one for each block, the earliest block last.
-using Arrivals = std::vector<Arrival>;
-
-void add(Arrivals& arrivals, Arrival arrival) {
-  const auto place = std::ranges::lower_bound(arrivals, arrival.block, std::greater{}, &Arrival::block);
-  if (place == arrivals.end() || place->block != arrival.block) {
-    arrivals.insert(place, std::move(arrival));
-    return;
-  }
-  place->weight += arrival.weight;
-  merge(place->state, arrival.state);
-}
-
 constexpr int returned = std::numeric_limits<int>::max();  // As a block: out of the function.
 
 // One entry into a loop, or into a function's body.
@@ -46,7 +27,7 @@ struct Visit {
   std::uint64_t trip = 0;
   Exits exits;
   std::optional<double> tests_left;  // Of data, until one ends it.
-  bool must_leave = false;
+  bool must_leave = false, stands_in = false;
 };
 
 // Where one trip led.
@@ -89,22 +70,23 @@ class Counter {
     const Function& function = skeleton_.function_of(visit.frame);
     const std::uint64_t outer_ways = std::exchange(ways_, 0);
     Trip trip;
+    int from = 0;
     const auto route = [&](Arrival next) {
       const bool stays = next.block != returned && function.holds(visit.loop, next.block);
-      add(!stays                                          ? trip.out
-          : next.block == function.loops[visit.loop].head ? trip.again
-                                                          : pending,
-          std::move(next));
+      add(!stays ? trip.out : next.block <= from ? trip.again : pending, std::move(next));
     };
     while (!pending.empty()) {
-      if (function.blocks[pending.back().block].loop == visit.loop) {
+      from = pending.back().block;
+      int inner = function.whole(function.blocks[from].loop);
+      if (inner == visit.loop) {
         Arrival arrival = std::move(pending.back());
         pending.pop_back();
         if (execute(visit.frame, arrival)) branch(visit, trip, std::move(arrival), route);
         continue;
       }
-      int inner = function.blocks[pending.back().block].loop;
-      while (function.loops[inner].parent != visit.loop) inner = function.loops[inner].parent;
+      while (function.whole(function.loops[inner].parent) != visit.loop)
+        inner = function.whole(function.loops[inner].parent);
+      from = function.loops[inner].head;
       const auto entering = std::ranges::stable_partition(
           pending, [&](const Arrival& arrival) { return !function.holds(inner, arrival.block); });
       Arrivals entries(std::make_move_iterator(entering.begin()), std::make_move_iterator(entering.end()));
@@ -174,10 +156,10 @@ class Counter {
   }
 
   // Of the two edges of a block, the one that leaves the loop, if just one does.
-  [[nodiscard]] static std::optional<int> exit_of(const Function& function, const Block& block) {
+  [[nodiscard]] static std::optional<int> exit_of(const Function& function, int loop, const Block& block) {
     if (block.edges.size() != 2) return std::nullopt;
-    const bool first_stays = function.holds(block.loop, block.edges[0].to);
-    if (first_stays == function.holds(block.loop, block.edges[1].to)) return std::nullopt;
+    const bool first_stays = function.holds(loop, block.edges[0].to);
+    if (first_stays == function.holds(loop, block.edges[1].to)) return std::nullopt;
     return first_stays ? 1 : 0;
   }
 
@@ -195,7 +177,7 @@ class Counter {
       return block.returns ? route({returned, arrival.weight, std::move(arrival.state)}) : void();
     if (block.edges.size() == 1) return take(0, 1, std::move(arrival.state));
 
-    const auto exit = exit_of(function, block);
+    const auto exit = exit_of(function, visit.loop, block);
     if (exit && visit.must_leave) return take(*exit, 1, std::move(arrival.state));
     const Comparison comparison = comparison_in(arrival.state, block.flags);
     if (const auto passes = comparison.passes(block.test)) {
@@ -209,9 +191,13 @@ class Counter {
       return take(*passes ? 0 : 1, 1, std::move(arrival.state));
     }
     counts_.on_data[frame.first_block + index] = true;
-    std::vector<double> shares = exit ? std::vector<double>(2) : guide_.shares(visit.frame, index);
+    std::vector<double> shares = guide_.shares(visit.frame, index);
     if (exit) {
-      const bool leaves_one_loop = function.holds(function.loops[block.loop].parent, block.edges[*exit].to);
+      // An arm that goes on in a copy of the loop is taken when it is due, so that the counter stays known.
+      if (shares[*exit] > 0 && !visit.tests_left && !visit.stands_in)
+        visit.tests_left = std::round(1 / shares[*exit]);
+      const bool leaves_one_loop =
+          function.holds(function.whole(function.loops[visit.loop].parent), block.edges[*exit].to);
       shares[*exit] = leaves_one_loop ? test_data(visit, trip) : 0;
       shares[1 - *exit] = 1 - shares[*exit];
     }
@@ -227,12 +213,9 @@ class Counter {
   }
 
   // A trip that stands for so many, or for none if it only probes. Where it leads is dropped.
-  Trip follow_stand_in(const Visit& visit, double weight, State state, double trips) {
-    Visit own{visit.frame, visit.loop};
+  Trip follow_stand_in(const Visit& visit, Arrivals arrivals, double trips) {
+    Visit own{.frame = visit.frame, .loop = visit.loop, .stands_in = true};
     const double outer_scale = std::exchange(scale_, scale_ * trips);
-    const int head = skeleton_.function_of(visit.frame).loops[visit.loop].head;
-    Arrivals arrivals;
-    arrivals.push_back({head, weight, std::move(state)});
     Trip trip = follow_trip(own, std::move(arrivals));
     scale_ = outer_scale;
     return trip;
@@ -241,7 +224,7 @@ class Counter {
   // For an exit test that is not linear, such as i * i < n: the trips before the one that leaves.
   std::optional<std::uint64_t> trips_by_bisection(const Visit& visit, const Progression& progression) {
     const auto leaves = [&](std::uint64_t trips) {
-      return follow_stand_in(visit, 1, progression.ahead(trips), 0).again.empty();
+      return follow_stand_in(visit, progression.ahead(trips), 0).again.empty();
     };
     std::uint64_t stays = 0, gone = 1;
     for (; !leaves(gone); gone *= 2) {
@@ -266,14 +249,13 @@ class Counter {
     return !trips && visit.trip >= most_single_trips ? trips_by_bisection(visit, progression) : trips;
   }
 
-  void follow_sample(const Visit& visit, double weight, const Progression& progression, std::uint64_t trips,
-                     bool alike) {
+  void follow_sample(const Visit& visit, const Progression& progression, std::uint64_t trips, bool alike) {
     const Sample sample = alike ? Sample{trips / 2} : Sample::of(trips, sample_);
     const int outer_sample =
         alike ? sample_ : std::exchange(sample_, std::max(narrowest_sample, sample_ / 2));
     for (std::uint64_t index = 0; index < sample.size; ++index) {
-      State state = progression.ahead(sample.first + index * sample.distance);
-      note(follow_stand_in(visit, weight, std::move(state), double(trips) / double(sample.size)).ways);
+      Arrivals arrivals = progression.ahead(sample.first + index * sample.distance);
+      note(follow_stand_in(visit, std::move(arrivals), double(trips) / double(sample.size)).ways);
     }
     sample_ = outer_sample;
   }
@@ -296,7 +278,7 @@ class Counter {
     };
     ++depth_;
     while (!current.empty()) {
-      progression.add(current.back().state);
+      progression.add(current);
       const auto trips = progression.is_ready() ? sure_trips(visit, progression, data_tests) : 0;
       const bool hopeless = !trips && (visit.exits.empty() || visit.trip >= most_single_trips);
       if (hopeless || followed_ > most_followed_blocks) {
@@ -313,12 +295,11 @@ class Counter {
         continue;
       }
       // The trip after the skipped ones comes first, as a witness that they are alike.
-      const double weight = current.back().weight;
-      current.back().state = progression.ahead(*trips);
+      current = progression.ahead(*trips);
       visit.trip += *trips;
       if (visit.tests_left) *visit.tests_left -= double(*trips) * data_tests;
       step();
-      follow_sample(visit, weight, progression, *trips, seem_alike && recent_ways[0] == recent_ways[1]);
+      follow_sample(visit, progression, *trips, seem_alike && recent_ways[0] == recent_ways[1]);
       progression.restart();
     }
     --depth_;

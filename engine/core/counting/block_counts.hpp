@@ -44,7 +44,8 @@ struct Entry {
 class Guide {
  public:
   virtual ~Guide() = default;
-  // By edge of a block whose test is unknown: the share that takes it.
+  // By edge of a block whose test is unknown: the share that takes it. None takes the exit of a loop that
+  // data ends.
   [[nodiscard]] virtual std::vector<double> shares(int frame, int block) = 0;
   // How many tests of data a loop makes until one ends it; empty if none does.
   [[nodiscard]] virtual std::optional<double> tests_until_exit(int frame, int loop) = 0;

@@ -23,7 +23,6 @@ std::optional<std::uint64_t> continued(const std::array<Value, 4>& history, int 
 
 // A word may hold two numbers of 32 bits, or one that wraps round there.
 Value continued(const std::array<Value, 4>& history, std::uint64_t trips) {
-  if (history[1] == history[3] && history[2] == history[3]) return history[3];
   if (const auto whole = continued(history, 0, all_bits, trips)) return exactly(*whole);
   Value value;
   for (const int shift : {0, 32}) {
@@ -35,31 +34,49 @@ Value continued(const std::array<Value, 4>& history, std::uint64_t trips) {
 
 }  // namespace
 
-void Progression::add(const State& state) {
+void add(Arrivals& arrivals, Arrival arrival) {
+  const auto place = std::ranges::lower_bound(arrivals, arrival.block, std::greater{}, &Arrival::block);
+  if (place == arrivals.end() || place->block != arrival.block) {
+    arrivals.insert(place, std::move(arrival));
+    return;
+  }
+  place->weight += arrival.weight;
+  merge(place->state, arrival.state);
+}
+
+void Progression::add(const Arrivals& arrivals) {
+  if (!std::ranges::equal(arrivals, heads_.back(), {}, &Arrival::block, &Arrival::block)) seen_ = 0;
   std::ranges::rotate(heads_, heads_.begin() + 1);
-  heads_.back() = state;
+  heads_.back() = arrivals;
   ++seen_;
 }
 
-std::array<Value, 4> Progression::history_of(std::size_t index) const {
-  const auto in = [&](const State& state) { return index < state.size() ? state[index] : Value{}; };
-  return {in(heads_[0]), in(heads_[1]), in(heads_[2]), in(heads_[3])};
+std::array<Value, 4> Progression::history_of(std::size_t arrival, std::size_t index) const {
+  const auto at = [&](int age) {
+    const State& state = heads_[age][arrival].state;
+    return index < state.size() ? state[index] : Value{};
+  };
+  return {at(0), at(1), at(2), at(3)};
 }
 
-State Progression::ahead(std::uint64_t trips) const {
-  State state = heads_.back();
-  const std::size_t shared = std::min(heads_[1].size(), heads_[2].size());
-  for (std::size_t index = 0; index < state.size(); ++index) {
-    if (index < shared && heads_[1][index] == state[index] && heads_[2][index] == state[index]) continue;
-    state[index] = continued(history_of(index), trips);
+Arrivals Progression::ahead(std::uint64_t trips) const {
+  Arrivals arrivals = heads_.back();
+  for (std::size_t arrival = 0; arrival < arrivals.size(); ++arrival) {
+    const State &older = heads_[1][arrival].state, &newer = heads_[2][arrival].state;
+    State& state = arrivals[arrival].state;
+    for (std::size_t index = 0; index < state.size(); ++index) {
+      const bool rests = index < older.size() && index < newer.size() && older[index] == state[index] &&
+                         newer[index] == state[index];
+      if (!rests) state[index] = continued(history_of(arrival, index), trips);
+    }
   }
-  return state;
+  return arrivals;
 }
 
 bool Progression::loses_values() const {
-  const State next = ahead(1);
+  const State next = ahead(1).front().state;
   for (std::size_t index = 0; index < next.size(); ++index) {
-    if (!next[index].is_known() && std::ranges::all_of(history_of(index), &Value::is_known)) return true;
+    if (!next[index].is_known() && std::ranges::all_of(history_of(0, index), &Value::is_known)) return true;
   }
   return false;
 }

@@ -9,23 +9,35 @@
 
 namespace cyclecast::control {
 
-// The states at the head of the last four trips.
+struct Arrival {
+  int block = 0;
+  double weight = 0;
+  State state;
+};
+
+// At most one for each block, the earliest block last.
+using Arrivals = std::vector<Arrival>;
+
+// Merges it with one at the same block.
+void add(Arrivals& arrivals, Arrival arrival);
+
+// How the last four trips began.
 class Progression {
  public:
-  void add(const State& state);
+  void add(const Arrivals& arrivals);
   void restart() { seen_ = 0; }
   [[nodiscard]] bool is_ready() const { return seen_ >= heads_.size(); }
 
   // So many trips after the latest. What is constant, linear, quadratic or alternating keeps its closed form,
   // and anything else becomes unknown. Precondition: is_ready().
-  [[nodiscard]] State ahead(std::uint64_t trips) const;
+  [[nodiscard]] Arrivals ahead(std::uint64_t trips) const;
   // Whether ahead() would lose what following each trip keeps, such as a width that doubles.
   [[nodiscard]] bool loses_values() const;
 
  private:
-  [[nodiscard]] std::array<Value, 4> history_of(std::size_t index) const;
+  [[nodiscard]] std::array<Value, 4> history_of(std::size_t arrival, std::size_t index) const;
 
-  std::array<State, 4> heads_;
+  std::array<Arrivals, 4> heads_;
   std::size_t seen_ = 0;
 };
 

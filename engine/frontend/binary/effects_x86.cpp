@@ -124,7 +124,7 @@ class X86Effects : EffectWriter {
 
   bool move() {
     if (is({"MOV"}) && (view_.results() > 0 || memory_ >= 0)) {
-      result(Op::bit_or, zero, source(0));
+      result(Op::bit_or, zero, source(int(sources_.size()) - 1));
     } else if (is({"LEA"})) {
       if (view_.opcode.starts_with("LEA64_32")) bits_ = 32;
       result(Op::bit_or, zero, address_);

@@ -51,10 +51,37 @@ class Attribution {
       for (std::size_t call = 0; call < function.calls.size(); ++call)
         emitted_.call_owners[frame.first_call + call] = loop_at(function.calls[call].origin, false);
     }
+    for (const control::Frame& frame : skeleton.frames) mark_arms(frame);
     return std::move(emitted_);
   }
 
  private:
+  // Data leaves such a machine loop for the one round it, though it ends no loop of the source.
+  void mark_arms(const control::Frame& frame) {
+    control::Function& function = emitted_.skeleton.functions[frame.function];
+    for (const control::Block& block : function.blocks) {
+      control::Loop& loop = function.loops[block.loop];
+      if (loop.parent <= 0 || emitted_.open_ends[frame.first_loop + block.loop] ||
+          !code_.loops[loop.machine_loop].blocks[block.number].tests_data)
+        continue;
+      const auto is_known = [&](const Ownership& owner) { return owner.loop >= 0 && !is_open(owner.loop); };
+      loop.is_an_arm |=
+          std::ranges::all_of(emitted_.blocks[frame.first_block + (&block - function.blocks.data())].owners,
+                              is_known) &&
+          std::ranges::count(block.edges, loop.parent, &control::Edge::loop) > 0 &&
+          !has_counted_exit(function, block.loop);
+    }
+  }
+
+  // One into the loop round it, as an ordinary inner loop has.
+  [[nodiscard]] bool has_counted_exit(const control::Function& function, int loop) const {
+    return std::ranges::any_of(function.blocks, [&](const control::Block& block) {
+      return block.loop == loop &&
+             !code_.loops[function.loops[loop].machine_loop].blocks[block.number].tests_data &&
+             std::ranges::count(block.edges, function.loops[loop].parent, &control::Edge::loop) > 0;
+    });
+  }
+
   // Of loops in one place, one that computes if the machine code does.
   int loop_at(InlineChain place, bool has_arithmetic) {
     place.insert(place.end(), callers_.back().begin(), callers_.back().end());
