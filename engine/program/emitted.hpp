@@ -37,12 +37,19 @@ struct OpenEnd {
   double tests_per_iteration = 1;  // Below 1 if one test covers a vector.
 };
 
+// A call of the machine code that is the Reading of one of Kernel::obtained.
+struct EmittedReading {
+  int obtained = 0;
+  int frame = 0, site = 0;
+};
+
 // The lists follow the skeleton's numbers.
 struct Emitted {
   control::Skeleton skeleton;
   std::vector<EmittedBlock> blocks;
   std::vector<std::optional<OpenEnd>> open_ends;
   std::vector<int> call_owners;
+  std::vector<EmittedReading> readings;
 };
 
 }  // namespace cyclecast

@@ -36,6 +36,26 @@ struct Input {
   int array = -1;    // -1 for a pointer that only leads to other inputs.
 };
 
+// A call that hands the function a value, such as atoi or scanf.
+struct Reading {
+  std::string callee;
+  InlineChain origin;             // In the user's code.
+  int rank = 0, alike = 1;        // Among the calls of its kind on that line, and how many those are.
+  int argument = -1;              // The pointer that it writes through; -1 for its result.
+  std::int64_t offset = 0;        // From that pointer.
+  bool replaces_default = false;  // The function has a way round it, which a given size rules out.
+};
+
+// A scalar or pointer that the function comes by while it runs: from a call, or else from memory.
+struct Obtained {
+  ValueType type;
+  Expression value;  // These two as in an Input.
+  int array = -1;
+  std::optional<Reading> reading;
+  int holder = -1;    // The array that it lies in ...
+  Expression offset;  // ... and how many bytes in.
+};
+
 struct Array {
   std::string name;
   std::optional<Home> home;  // Of its start; empty if the function makes the array itself.
@@ -154,6 +174,7 @@ struct Kernel {
   std::vector<ValueType> parameters;  // As the ABI passes them; `other` for an object copied to the stack.
   ValueType result;
   std::vector<Input> inputs;
+  std::vector<Obtained> obtained;
 
   std::vector<Size> sizes;  // Those that its loops depend on; implied extents last, inner ones first.
   std::vector<Array> arrays;
