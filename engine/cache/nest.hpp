@@ -36,7 +36,8 @@ struct Access {
   bool stores = false, non_temporal = false;
   double share = 1;  // Of the executions of its loop's body.
   std::optional<Scatter> scatter;
-  int account = 0;  // Whose traffic this is: an innermost loop, numbered from 0.
+  int account = 0;           // Whose traffic this is: an innermost loop, numbered from 0.
+  bool approximate = false;  // The strides are means, which prove nothing about dependences.
 };
 
 struct Loop;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/program/variables.hpp"
 #include "engine/support/diagnostic.hpp"
 #include "engine/support/expression.hpp"
 #include "engine/support/operations.hpp"
@@ -116,15 +117,24 @@ struct Index {
   bool chained = false;  // It comes from what the same access gave one iteration earlier.
 };
 
+// An index that moves on only when data says so, as the output of a filter does.
+struct Cursor {
+  Expression resting;  // The address if it never did. The access's own is that if it always does.
+  int loop = 0;
+  int guard = 0;  // Under which that loop moves it; 0 if a comparison is added to it, without a branch.
+};
+
 struct SourceAccess {
   int array = 0;
   Expression address;  // Bytes from the array's start, without the index.
   // If the address is affine: its step for each enclosing loop, outermost first.
   std::optional<std::vector<Expression>> strides;
   std::optional<Index> index;
+  std::optional<Cursor> cursor;
   ValueType type;
   bool stores = false, non_temporal = false;
   bool steered = false;  // Data chooses between this address and another.
+  bool wraps = false;    // In a loop's first iteration it lies elsewhere, as a periodic neighbour does.
   int guard = 0;
   int order = 0;  // Among the accesses and loops of the kernel.
   Position position;
@@ -183,6 +193,7 @@ struct Kernel {
   std::vector<SourceLoop> left_out;  // The extents of those that are listed under a callee.
   std::vector<Guard> guards;         // The first always holds.
   std::vector<DataBranch> branches;
+  Variables variables;
   Diagnostics diagnostics;
 };
 
