@@ -102,6 +102,10 @@ enum class Service {
   allocate,
   allocate_into,  // posix_memalign
   release,
+  assign_array,  // These take flang's array descriptors, ...
+  set_bounds,
+  allocate_array,
+  pack_array,  // ... and this one gfortran's.
   team_size,   // The most threads that a parallel region could get.
   gives_zero,  // As for the only member of a team: its number, ...
   gives_one,   // ... the team's size, or whether a turn is its own.
@@ -183,6 +187,7 @@ struct Frame {
 struct Convention {
   std::vector<Slot> arguments, results;  // Integers and pointers.
   int return_address_bytes = 0;          // On the stack.
+  Slot static_chain = slot::zero;
 };
 
 // One function with all that it calls. The first frame is its own.

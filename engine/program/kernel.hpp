@@ -182,6 +182,7 @@ struct Kernel {
   bool exported = true, is_static = false;
   bool has_directives = false;        // Its file has OpenMP worksharing directives.
   std::vector<ValueType> parameters;  // As the ABI passes them; `other` for an object copied to the stack.
+  int static_chain = -1;  // Of a contained procedure: the parameter that leads to its host's variables.
   ValueType result;
   std::vector<Input> inputs;
   std::vector<Obtained> obtained;
