@@ -48,6 +48,7 @@ struct Loop {
   double share = 1;       // Scales all that it does: a data-dependent guard, or a fractional mean trip count.
   bool parallel = false;  // A team splits it into contiguous chunks.
   std::vector<Statement> body;
+  double most_members = 0;  // Of a team, that can have a part of it; 0 for one to each trip.
 };
 
 // One call of a function, or one pass over a workload.

@@ -182,6 +182,8 @@ struct Machine {
   Peak peak_single;  // Optional: by default, twice the lanes.
   TeamCost fork;     // An empty OpenMP parallel loop, with its closing barrier.
   TeamCost barrier;
+  TeamCost reduction;  // What combining the members' results adds to a loop.
+  TeamCost chunk;      // Between two chunks from one queue, when all members ask at once.
   PortModel core;
   std::optional<Accelerator> accelerator;
 

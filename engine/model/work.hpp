@@ -1,6 +1,9 @@
 // What the models need to know of a loop and of the cores that run it.
 #pragma once
 
+#include <vector>
+
+#include "engine/program/schedule.hpp"
 #include "engine/support/units.hpp"
 
 namespace cyclecast {
@@ -10,6 +13,17 @@ struct DependencyChain {
   Cycles latency;
   Iterations iterations;  // Of that trip or row.
   double in_flight = 0;   // How many such chains the core overlaps; 0 if unknown.
+};
+
+enum class ThreadLibrary { llvm, gnu };
+
+// How the trips of a parallel loop reach the members of a team.
+struct Handout {
+  TeamSchedule schedule = TeamSchedule::fixed;
+  double chunk = 0;  // Trips; 0 if none is stated.
+  ThreadLibrary library = ThreadLibrary::llvm;
+  double entries = 0;  // Into the parallel loop; 0 where another loop inside it pays for the chunks.
+  std::vector<double> trip_work;  // At even steps from the first trip to the last; empty if all are alike.
 };
 
 struct LoopWork {
@@ -32,6 +46,9 @@ struct LoopWork {
   double parallel_trips = 0;       // Of the loop that the team splits: bounds the cores that get work.
   double forks = 0, barriers = 0;  // Behind `iterations`. A fork includes its closing barrier.
   bool serial_build = false;       // Compiled without OpenMP, so one core pays for neither.
+  double reductions = 0;           // Counted as the forks are.
+  int most_threads = 0;            // That its region asks for; 0 for all.
+  Handout handout;
 };
 
 enum class Placement { compact, spread };

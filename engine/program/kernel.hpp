@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/program/threads.hpp"
 #include "engine/program/variables.hpp"
 #include "engine/support/diagnostic.hpp"
 #include "engine/support/expression.hpp"
@@ -88,6 +89,7 @@ struct Size {
   std::optional<std::int64_t> usual;  // What the only caller passes, or the language's default.
   bool from_caller = false;
   std::optional<ImpliedExtent> implied;
+  bool only_in_clauses = false;  // Of OpenMP directives, so it may be left open.
 };
 
 // An integer with the order of the real numbers.
@@ -138,6 +140,7 @@ struct SourceAccess {
   int guard = 0;
   int order = 0;  // Among the accesses and loops of the kernel.
   Position position;
+  bool accumulates = false;  // It stores a sum, product or extreme of what was there and something else.
 };
 
 // Arithmetic, a call or a store: what tells one branch arm from another in machine code.
@@ -170,6 +173,10 @@ struct SourceLoop {
   std::vector<Step> steps;
   std::vector<std::string> calls;  // To functions whose code is not visible.
   Diagnostics diagnostics;
+
+  std::optional<LoopSharing> sharing;
+  std::string carried_variable;  // One that an iteration needs from the one before, reductions aside.
+  bool reduces = false;          // It has a reduction in a variable.
 };
 
 // Addresses may use this size: a data-dependent loop's mean trip count, times mean_trips_scale.
@@ -194,6 +201,7 @@ struct Kernel {
   std::vector<SourceLoop> left_out;  // The extents of those that are listed under a callee.
   std::vector<Guard> guards;         // The first always holds.
   std::vector<DataBranch> branches;
+  std::vector<ParallelRegion> regions;
   Variables variables;
   Diagnostics diagnostics;
 };
