@@ -27,22 +27,9 @@ struct VariableUse {
   int begun = 0;  // How many of the kernel's loops start before it.
 };
 
-// A value that one iteration of a loop hands to the next, and that does not follow from the counter.
-struct CarriedValue {
-  enum class Kind {
-    integer_reduction,  // The loop only adds to it, say, so the order does not matter ...
-    real_reduction,     // ... or only changes the rounding.
-    recurrence
-  };
-  Kind kind = Kind::recurrence;
-  std::string name;
-  int loop = 0;
-};
-
 struct Variables {
   std::vector<Variable> all;
   std::vector<VariableUse> uses;  // In the order of execution.
-  std::vector<CarriedValue> carried;
 };
 
 }  // namespace cyclecast
