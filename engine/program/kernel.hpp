@@ -120,7 +120,7 @@ struct Index {
 };
 
 // An index that moves on only when data says so, as the output of a filter does.
-struct Cursor {
+struct PackingIndex {
   Expression resting;  // The address if it never did. The access's own is that if it always does.
   int loop = 0;
   int guard = 0;  // Under which that loop moves it; 0 if a comparison is added to it, without a branch.
@@ -132,7 +132,7 @@ struct SourceAccess {
   // If the address is affine: its step for each enclosing loop, outermost first.
   std::optional<std::vector<Expression>> strides;
   std::optional<Index> index;
-  std::optional<Cursor> cursor;
+  std::optional<PackingIndex> packing;
   ValueType type;
   bool stores = false, non_temporal = false;
   bool steered = false;  // Data chooses between this address and another.
