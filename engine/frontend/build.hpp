@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -15,6 +16,9 @@ struct Request {
   std::string function;  // Empty: every function with a loop.
   BuildOptions build;
   bool callable = false;  // Keep static functions out of line, so that they can be run.
+  // Told the share of a recording's units that is compiled. May be empty, and is called from one thread at a
+  // time.
+  std::function<void(double done, std::string_view activity)> progress;
 };
 
 struct Build {

@@ -131,6 +131,16 @@ struct TeamCost {
   bool operator==(const TeamCost&) const = default;
 };
 
+// What the operating system and the run-time libraries take. All are optional.
+struct SystemCosts {
+  Seconds page_fault;    // The first touch of a small page ...
+  Seconds page_release;  // ... and giving it back.
+  Seconds allocation;    // A malloc with its free, without new pages.
+  Seconds message;       // A short one between two processes.
+
+  bool operator==(const SystemCosts&) const = default;
+};
+
 struct Accelerator {
   std::string name;
   FlopsPerSecond peak_double, peak_single;
@@ -184,6 +194,7 @@ struct Machine {
   TeamCost barrier;
   TeamCost reduction;  // What combining the members' results adds to a loop.
   TeamCost chunk;      // Between two chunks from one queue, when all members ask at once.
+  SystemCosts system;
   PortModel core;
   std::optional<Accelerator> accelerator;
 

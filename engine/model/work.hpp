@@ -58,6 +58,9 @@ struct Team {
   int cores = 1;
   Placement placement = Placement::compact;
   FirstTouch first_touch = FirstTouch::parallel;
+  int ranks = 1;  // Processes that share the cores equally, each with its own copy of the work.
+
+  [[nodiscard]] int threads() const { return cores > ranks ? cores / ranks : 1; }  // Of one rank.
 };
 
 }  // namespace cyclecast

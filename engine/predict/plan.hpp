@@ -47,6 +47,8 @@ struct CoreWork {
   double instructions = 0;  // Likewise, with those of callees and of the loops round it.
   std::optional<MachineVersion> steady;
   Reshaping reshaping = Reshaping::none;
+  std::optional<Diagnostic>
+      estimated;  // Why it was refused, if this is only an estimate from its operations.
 };
 
 struct PlannedLoop {
@@ -68,12 +70,27 @@ struct PlannedCall {
   SizeValues sizes;                                 // By the kernel's names.
   std::vector<int> arrays;                          // The kernel's arrays in the pass.
   bool known = true;                                // Nothing outside its loops is unknown.
+  double weight = 1;  // How often its part of the pass runs. Its loops' work includes this.
 };
 
 // Calls that run in turn, as the cache models see them.
 struct Pass {
   Nests nests;
   std::vector<std::string> array_names;
+  bool cold = false;  // It runs once, whatever the conditions say.
+};
+
+// Work of a whole run that is no loop's.
+struct Extra {
+  enum class Kind { loop_free, library, page_faults, allocations, messages };
+  Kind kind = Kind::loop_free;
+  std::string name;
+  double count = 0;  // Calls, pages or messages.
+  Cycles cycles;     // What follows the core's clock ...
+  Seconds waiting;   // ... and what does not.
+  Bytes bytes;       // Of messages.
+  double instructions = 0;
+  bool shared = false;  // The team splits it; for messages, all ranks take part.
 };
 
 struct Plan {
@@ -85,6 +102,7 @@ struct Plan {
   bool sized = true;  // False for stream loops without a size, which have rates but no run time.
   std::optional<double> updates;
   Diagnostics diagnostics;  // Those that are not one loop's.
+  std::vector<Extra> extras;
 };
 
 // The bytes of each array that nests touch, from the array's start.

@@ -67,6 +67,10 @@ struct KernelPrediction {
   }
 };
 
+struct TimedExtra : Extra {
+  Seconds seconds;
+};
+
 struct Total {
   Seconds modelled;                // The sum of what is modelled; zero without a size.
   std::optional<Seconds> seconds;  // The same, but withheld if anything is unknown or has no size.
@@ -83,7 +87,9 @@ struct Prediction {
   std::vector<LoopPrediction> loops;
   std::vector<KernelPrediction> kernels;
   Total total;
-  Diagnostics diagnostics;  // Those that are not one loop's.
+  Diagnostics diagnostics;         // Those that are not one loop's.
+  std::vector<TimedExtra> extras;  // The total includes them.
+  int ranks = 1;
 
   [[nodiscard]] bool complete() const;                                         // Nothing is unknown.
   [[nodiscard]] bool takes_time() const { return total.seconds > Seconds{}; }  // It has a total above zero.

@@ -22,6 +22,7 @@ struct DataOptions {
   Choices branch, mispredict, trips, locality;
   std::map<std::string, std::string> span;  // Elements, as an expression in sizes.
   std::map<std::string, Cycles> prices;
+  bool callees_apart = false;  // A callee with neither code nor price is timed on a row of its own.
 };
 
 enum class ChoiceKind { branch, mispredict, trips, locality };

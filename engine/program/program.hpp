@@ -64,6 +64,8 @@ enum class CallOrder {
   apart     // Each repeats by itself.
 };
 
+struct WholeRun;
+
 struct Program {
   std::string input, title;  // The file as the user named it, and the name that it gives itself, if any.
   std::vector<std::string> commands;  // Compilers and flags.
@@ -75,6 +77,7 @@ struct Program {
   std::map<std::string, double> values;
   std::optional<Expression> updates;  // Cell updates per pass.
   DataOptions data;
+  std::shared_ptr<const WholeRun> run;  // Of a recording, whose calls it groups into phases; else null.
 
   [[nodiscard]] const Function& callee(std::size_t call) const { return functions[calls[call].function]; }
 };
