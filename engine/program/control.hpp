@@ -102,10 +102,11 @@ enum class Service {
   allocate,
   allocate_into,  // posix_memalign
   release,
-  assign_array,  // These take flang's array descriptors, ...
+  assign_array,  // These five take flang's array descriptors.
+  pack_array,
+  test_contiguity,
   set_bounds,
   allocate_array,
-  pack_array,  // ... and this one gfortran's.
   team_size,   // The most threads that a parallel region could get.
   gives_zero,  // As for the only member of a team: its number, ...
   gives_one,   // ... the team's size, or whether a turn is its own.
