@@ -181,9 +181,10 @@ class Counter {
     if (exit && visit.must_leave) return take(*exit, 1, std::move(arrival.state));
     const Comparison comparison = comparison_in(arrival.state, block.flags);
     if (const auto passes = comparison.passes(block.test)) {
-      if (exit) {
+      // Where an arm ends, the trips that follow begin elsewhere.
+      if (exit || exit_of(function, block.loop, block))
         visit.exits.observe(index, visit.trip, comparison, block.test);
-      } else {
+      if (!exit) {
         // Addresses in different arrays never meet, however they move.
         constexpr auto far = std::int64_t(region_bytes / 4);
         note(std::clamp(comparison.gap(block.test).value_or(0), -far, far) * 2 + int(*passes));

@@ -56,30 +56,20 @@ class Attribution {
   }
 
  private:
-  // Data leaves such a machine loop for the one round it, though it ends no loop of the source.
+  // Such a machine loop leads into the one round it, and its counter ends both.
   void mark_arms(const control::Frame& frame) {
     control::Function& function = emitted_.skeleton.functions[frame.function];
-    for (const control::Block& block : function.blocks) {
-      control::Loop& loop = function.loops[block.loop];
-      if (loop.parent <= 0 || emitted_.open_ends[frame.first_loop + block.loop] ||
-          !code_.loops[loop.machine_loop].blocks[block.number].tests_data)
-        continue;
-      const auto is_known = [&](const Ownership& owner) { return owner.loop >= 0 && !is_open(owner.loop); };
-      loop.is_an_arm |=
-          std::ranges::all_of(emitted_.blocks[frame.first_block + (&block - function.blocks.data())].owners,
-                              is_known) &&
-          std::ranges::count(block.edges, loop.parent, &control::Edge::loop) > 0 &&
-          !has_counted_exit(function, block.loop);
+    for (int loop = 1; loop < std::ssize(function.loops); ++loop) {
+      const int parent = function.loops[loop].parent;
+      bool joins = false, ends_both = false;
+      for (const control::Block& block : function.blocks) {
+        for (const control::Edge& edge : block.edges) {
+          joins |= block.loop == loop && edge.loop == parent;
+          ends_both |= block.loop == loop && edge.loop < parent;
+        }
+      }
+      function.loops[loop].is_an_arm = joins && ends_both && !emitted_.open_ends[frame.first_loop + loop];
     }
-  }
-
-  // One into the loop round it, as an ordinary inner loop has.
-  [[nodiscard]] bool has_counted_exit(const control::Function& function, int loop) const {
-    return std::ranges::any_of(function.blocks, [&](const control::Block& block) {
-      return block.loop == loop &&
-             !code_.loops[function.loops[loop].machine_loop].blocks[block.number].tests_data &&
-             std::ranges::count(block.edges, function.loops[loop].parent, &control::Edge::loop) > 0;
-    });
   }
 
   // Of loops in one place, one that computes if the machine code does.
