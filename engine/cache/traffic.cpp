@@ -22,7 +22,7 @@ struct Source {
   int account = 0, array = 0;
   bool stores = false, dirties = false, common = false;
   int parallel_depth = 0;
-  double parallel_trips = 1;
+  double most_members = 1;
   double streamed = 0;  // Bytes of non-temporal stores.
   Stream stream;
 };
@@ -74,7 +74,7 @@ class Evaluation {
     const Source& source = data_.sources[reuse.reference];
     const bool inside = reuse.depth >= source.parallel_depth;
     const double cores =
-        source.parallel_depth < max_nest_depth ? std::min<double>(team_, source.parallel_trips) : team_;
+        source.parallel_depth < max_nest_depth ? std::min<double>(team_, source.most_members) : team_;
     const double sharers = std::clamp<double>(cache.sharers, 1, cores);
     const double caches = cores / sharers;
     double& missing = misses_[index];
@@ -145,14 +145,18 @@ Source source_of(const Outline& outline, const Reference& reference, const Reuse
   std::array<double, max_nest_depth> trips{};
   for (int depth = 0; depth < reference.depth; ++depth)
     trips[depth] = reuses.counts[reference.scopes[depth]].mean_trips();
-  const bool parallel = reference.parallel_depth < max_nest_depth;
+  double members = 1;
+  if (const int split = reference.parallel_depth; split < max_nest_depth) {
+    const double stated = outline.loop_of(reference, split).most_members;
+    members = std::max(1.0, stated > 0 ? stated : trips[split]);
+  }
   return {.account = access.account,
           .array = access.array,
           .stores = access.stores,
           .dirties = reference.dirties,
           .common = reference.common,
           .parallel_depth = reference.parallel_depth,
-          .parallel_trips = parallel ? std::max(1.0, trips[reference.parallel_depth]) : 1,
+          .most_members = members,
           .streamed = access.non_temporal ? executions * access.bytes : 0,
           .stream = stream_of(access, std::span(trips).first(reference.depth),
                               outline.scopes[reference.scope()].innermost, executions, line)};

@@ -148,6 +148,8 @@ class KerncraftImporter {
     machine_.refinements = other.refinements;
     machine_.fork = other.fork;
     machine_.barrier = other.barrier;
+    machine_.reduction = other.reduction;
+    machine_.chunk = other.chunk;
     machine_.memory.latency = other.memory.latency;
     machine_.memory.knee = other.memory.knee;
     machine_.provenance[FigureGroup::core] = provenance_of(other, FigureGroup::core);

@@ -171,6 +171,8 @@ std::vector<MachineTable> tables_of(Machine& machine) {
   tables.push_back(peak_table(machine.peak_single, "single", !required));
   tables.push_back(team_cost_table(machine.fork, "fork"));
   tables.push_back(team_cost_table(machine.barrier, "barrier"));
+  tables.push_back(team_cost_table(machine.reduction, "reduction"));
+  tables.push_back(team_cost_table(machine.chunk, "chunk"));
   if (machine.accelerator) tables.push_back(accelerator_table(*machine.accelerator));
   return tables;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/model/handout.hpp"
 #include "engine/model/links.hpp"
 #include "engine/model/sharing.hpp"
 
@@ -17,13 +18,6 @@ Seconds cost_for(const TeamCost& cost, int cores, int all_cores) {
   if (all_cores <= 2 || cost.all_cores.value == 0) return cost.two_cores;
   return cost.two_cores +
          (cost.all_cores - cost.two_cores) * ((std::log2(cores) - 1) / (std::log2(all_cores) - 1));
-}
-
-// The busiest member's trips over the mean: a static schedule cannot split a trip.
-double imbalance(const LoopWork& work, int cores) {
-  if (cores == 1 || work.parallel_trips < 1) return 1;
-  const double mean = work.parallel_trips / cores;
-  return std::ceil(mean) / mean;
 }
 
 struct WorkingTime {
@@ -52,12 +46,16 @@ WorkingTime working_time(const Machine& machine, const LoopWork& work, const Tra
   return time;
 }
 
-// Of all the forks and barriers of the work.
-Seconds synchronisation_time(const Machine& machine, const LoopWork& work, int cores) {
-  if (work.serial_build && cores == 1) return {};
-  const int all_cores = machine.topology.cores();
-  return work.forks * cost_for(machine.fork, cores, all_cores) +
-         work.barriers * cost_for(machine.barrier, cores, all_cores);
+// Of all the forks, barriers, reductions and chunks of the work.
+Seconds synchronisation_time(const Machine& machine, const LoopWork& work, int cores, Seconds busy) {
+  const int members = work.most_threads > 0 ? std::min(cores, work.most_threads) : cores;
+  if (work.serial_build && members == 1) return {};
+  const auto cost = [&](const TeamCost& each) { return cost_for(each, members, machine.topology.cores()); };
+  // Results are combined along a tree, as a barrier gathers its members.
+  const TeamCost& reduction = machine.reduction == TeamCost{} ? machine.barrier : machine.reduction;
+  return work.forks * cost(machine.fork) + work.barriers * cost(machine.barrier) +
+         work.reductions * cost(reduction) +
+         handout_time(work, members, busy, cost(machine.chunk), machine.chunk.one_core);
 }
 
 }  // namespace
@@ -86,8 +84,8 @@ TeamTime team_time(const Machine& machine, const LoopWork& work, const Traffic& 
   }
   const LoopCyclesPerCl busy = recounted(time.total, together, alone);
   const Cls lines = work.iterations / work.per_cl;
-  const LoopCyclesPerCl waiting =
-      lines.value > 0 ? alone * synchronisation_time(machine, work, team.cores) / lines : LoopCyclesPerCl{};
+  const Seconds overhead = synchronisation_time(machine, work, team.cores, busy.plain * lines / alone.plain);
+  const LoopCyclesPerCl waiting = lines.value > 0 ? alone * overhead / lines : LoopCyclesPerCl{};
   if (waiting > busy)
     time.bottleneck = {.kind = Bottleneck::Kind::synchronisation, .name = "synchronisation"};
   if (waiting.plain.value > 0) time.utilisation *= busy / (busy + waiting);

@@ -5,7 +5,7 @@
 //   u(n) = min(1, n * T_link / (T_ECM + (n - 1) * u(n - 1) * p0))     and the time is T_link / u(n).
 //
 // p0 is the machine's `knee` times T_link, scaled by the share of T_ECM in which a core waits for data.
-// Ignores SMT, dynamic schedules, false sharing and trips of unequal length.
+// Ignores SMT and false sharing.
 #pragma once
 
 #include "engine/model/ecm.hpp"
@@ -18,7 +18,7 @@ namespace cyclecast {
 struct TeamTime {
   Hertz clock;                  // Of one core that runs this loop alone.
   CyclesPerCl total;            // Wall time, in cycles of that clock.
-  CyclesPerCl synchronisation;  // The part of it in forks and barriers.
+  CyclesPerCl synchronisation;  // The part of it in forks, barriers, reductions and taking chunks.
   double utilisation = 0;       // Of the busiest shared link, 0 to 1.
   Bottleneck bottleneck;
 };

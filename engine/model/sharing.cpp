@@ -64,9 +64,9 @@ Hertz team_clock(const Machine& machine, const Team& team) {
 
 Team working_team(const LoopWork& work, Team team) {
   if (!work.parallel) team.cores = 1;
-  if (work.parallel_trips > 0 && work.parallel_trips < team.cores) {
-    team.cores = static_cast<int>(std::ceil(work.parallel_trips));
-  }
+  if (work.most_threads > 0) team.cores = std::min(team.cores, work.most_threads);
+  const double chunks = work.parallel_trips / std::max(1.0, work.handout.chunk);
+  if (chunks > 0 && chunks < team.cores) team.cores = static_cast<int>(std::ceil(chunks));
   return team;
 }
 

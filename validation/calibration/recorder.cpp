@@ -183,10 +183,22 @@ void barriers(unsigned long repeats, int trips) {
     for (int i = 0; i < trips; ++i) __asm__ volatile("");
   }
 }
+void reductions(unsigned long repeats, int trips) {
+  double sum = 0;
+  while (repeats--) {
+#pragma omp parallel for schedule(static) reduction(+ : sum)
+    for (int i = 0; i < trips; ++i) __asm__ volatile("");
+  }
+}
+void chunks(unsigned long repeats, int trips) {
+  unsigned long taken = 0;
+#pragma omp parallel
+  while (__atomic_fetch_add(&taken, 1, __ATOMIC_SEQ_CST) < repeats) {}
+}
 )";
 
 struct TeamTimings {
-  ProbeTiming fork, barrier;
+  ProbeTiming fork, barrier, fork_with_reduction, chunk;
 };
 
 TeamTimings time_team(const std::filesystem::path& library, int cores, Seconds budget,
@@ -197,12 +209,12 @@ TeamTimings time_team(const std::filesystem::path& library, int cores, Seconds b
         prepare_openmp(core_range(0, cores));
         const SharedObject code(library);
         std::vector<Probe> probes;
-        for (const char* name : {"forks", "barriers"}) {
+        for (const char* name : {"forks", "barriers", "reductions", "chunks"}) {
           const auto loop = code.function<void(std::uint64_t, int)>(name);
           probes.push_back({[=](std::uint64_t repeats) { loop(repeats, cores); }, [=] { loop(10, cores); }});
         }
         const auto timings = sample_round_robin(probes, {.budget = budget}, reporter.progress);
-        shared.front() = {timings[0], timings[1]};
+        shared.front() = {timings[0], timings[1], timings[2], timings[3]};
       },
       budget + Seconds{60}, progress);
   if (outcome.end != ChildOutcome::End::finished) {
@@ -255,6 +267,9 @@ void record_team_costs(Machine& machine, Seconds budget, const Progress& progres
     };
     lower(machine.fork.*cost, timings.fork.seconds.low);
     lower(machine.barrier.*cost, timings.barrier.seconds.low);
+    lower(machine.reduction.*cost,
+          std::max(0.0, timings.fork_with_reduction.seconds.low - timings.fork.seconds.low));
+    lower(machine.chunk.*cost, timings.chunk.seconds.low);
   }
   machine.spreads["threads.fork"] = timings.fork.seconds.spread();
   machine.spreads["threads.barrier"] = timings.barrier.seconds.spread();

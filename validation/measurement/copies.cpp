@@ -42,7 +42,7 @@ Plan with_copies(Plan plan, int copies) {
     work.iterations *= copies;
     work.parallel = true;
     work.parallel_trips = copies;
-    work.forks = work.barriers = 0;
+    work.forks = work.barriers = work.reductions = 0;
   }
   if (plan.updates) *plan.updates *= copies;
   return plan;
