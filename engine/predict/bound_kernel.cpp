@@ -33,6 +33,8 @@ double sampled_share(std::span<const Expression> nest, const Expression& conditi
   return all > 0 ? holding / all : 0;
 }
 
+}  // namespace
+
 double share_where(std::span<const Expression> nest, const Expression& condition) {
   if (const auto settled = condition.constant()) return *settled != 0 ? 1 : 0;
   try {
@@ -42,8 +44,6 @@ double share_where(std::span<const Expression> nest, const Expression& condition
     return sampled_share(nest, condition);
   }
 }
-
-}  // namespace
 
 BoundKernel::BoundKernel(const Kernel& source, SizeValues given_sizes, const DataOptions& options)
     : kernel(source), data(options), sizes(std::move(given_sizes)), loops(source.loops.size()) {

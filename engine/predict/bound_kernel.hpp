@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "engine/predict/conditions.hpp"
@@ -25,6 +26,9 @@ struct BoundLoop {
   [[nodiscard]] bool runs() const { return !unknown && iterations != 0; }
   [[nodiscard]] double mean_trips() const { return entries > 0 ? iterations / entries : 0; }
 };
+
+// The share of a nest's iterations in which a condition on its counters holds.
+[[nodiscard]] double share_where(std::span<const Expression> nest, const Expression& condition);
 
 // Refers to the kernel and the options.
 class BoundKernel {

@@ -99,7 +99,35 @@ inline constexpr DiagnosticOf<double> stream_locality{
 // Of threads, caches and clocks.
 inline constexpr DiagnosticOf<> no_directives{
     "no-directives", Role::assumption,
-    "the source has no OpenMP directives; scaling assumes that each nest's outer loop runs in parallel"};
+    "the source has no OpenMP directives, so scaling is a what-if: in each nest, the outermost loop whose "
+    "iterations are independent runs in parallel"};
+inline constexpr DiagnosticOf<> serial_without_directives{
+    "serial-without-directives", Role::note,
+    "the flags turn OpenMP on, but no directive shares a loop, so all are serial",
+    "leave out -fopenmp to see what parallel loops would gain"};
+inline constexpr DiagnosticOf<int, std::string> serial_dependence{
+    "serial-dependence", Role::note,
+    "the loop on line {0} stays serial: its iterations may depend on each other through {1}"};
+inline constexpr DiagnosticOf<int, std::string> serial_indexed_store{
+    "serial-indexed-store", Role::note,
+    "the loop on line {0} stays serial: it stores to {1} at indices that may repeat"};
+inline constexpr DiagnosticOf<int> serial_open_end{
+    "serial-open-end", Role::note, "the loop on line {0} stays serial: data decides where it ends"};
+inline constexpr DiagnosticOf<int, std::string> serial_region{
+    "serial-region", Role::note, "the `{1}` clause on line {0} leaves its region one thread"};
+inline constexpr DiagnosticOf<std::string, int> clause_from_data{
+    "clause-from-data", Role::assumption,
+    "data decides the `{0}` clause for the loop on line {1}, so it has its default"};
+inline constexpr DiagnosticOf<std::string, int, std::string> clause_without_size{
+    "clause-without-size", Role::assumption,
+    "the `{0}` clause for the loop on line {1} depends on {2}, so it has its default",
+    "give the value with <param {2}=N>"};
+inline constexpr DiagnosticOf<> team_size_is_cores{
+    "team-size-is-cores", Role::assumption,
+    "omp_get_max_threads() gives the number of cores in use (<cores>)"};
+inline constexpr DiagnosticOf<> chunks_not_priced{
+    "chunks-not-priced", Role::assumption,
+    "the machine's file has no `threads.chunk`, so the chunks of dynamic schedules cost nothing"};
 inline constexpr DiagnosticOf<> directives_not_compiled{
     "directives-not-compiled", Role::assumption,
     "scaling follows the OpenMP directives, though the flags lack -fopenmp"};

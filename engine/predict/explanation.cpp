@@ -5,13 +5,11 @@
 
 #include "engine/machine/catalogue.hpp"
 #include "engine/predict/diagnostics.hpp"
+#include "engine/predict/scaling_curves.hpp"
 #include "engine/support/quantities.hpp"
 
 namespace cyclecast {
 namespace {
-
-// A link this busy gains nothing to speak of from another core. A judgement: the model only nears 1.
-constexpr double full_utilisation = 0.97;
 
 std::vector<LevelTime> level_times(const LoopPrediction& loop, const Traffic& isolated,
                                    const Machine& machine) {
@@ -23,40 +21,10 @@ std::vector<LevelTime> level_times(const LoopPrediction& loop, const Traffic& is
   return levels;
 }
 
-Scaling scaling_from(const std::vector<CyclesPerCl>& by_team, std::optional<int> saturation) {
-  Scaling scaling{.saturation = saturation};
-  for (int cores = 1; const CyclesPerCl cycles : by_team)
-    scaling.points.push_back({cores++, cycles, cycles.value > 0 ? by_team.front() / cycles : 1});
-  return scaling;
-}
-
-// By loop.
-std::vector<Scaling> loop_scalings(const Prediction& prediction, const PlanTraffic& traffic) {
-  const Machine& machine = traffic.machine;
-  const std::size_t loops = prediction.loops.size();
-  std::vector<std::vector<CyclesPerCl>> cycles(loops);
-  std::vector<std::optional<int>> saturation(loops);
-  Team team = traffic.conditions.team;
-  for (team.cores = 1; team.cores <= machine.topology.cores(); ++team.cores) {
-    const std::vector<Traffic> moved =
-        team.cores == prediction.cores ? traffic.as_asked() : traffic.on(hierarchy_of(machine, team));
-    for (std::size_t i = 0; i < loops; ++i) {
-      const LoopPrediction& loop = prediction.loops[i];
-      const TeamTime time =
-          loop.runs() ? team_time(machine, loop.result->core.work, moved[i], team) : TeamTime{};
-      cycles[i].push_back(time.total);
-      if (!saturation[i] && time.utilisation >= full_utilisation) saturation[i] = team.cores;
-    }
-  }
-  std::vector<Scaling> scalings(loops);
-  std::ranges::transform(cycles, saturation, scalings.begin(), scaling_from);
-  return scalings;
-}
-
-std::vector<LoopDetails> loop_details(const Prediction& prediction, const PlanTraffic& traffic,
-                                      Reuses reuses) {
+std::vector<LoopDetails> loop_details(const Prediction& prediction, const PlanTraffic& traffic, Reuses reuses,
+                                      std::vector<Scaling> scalings) {
   const std::vector<Traffic> isolated = traffic.isolated();
-  std::vector<Scaling> scalings = loop_scalings(prediction, traffic);
+
   std::vector<std::vector<TrafficRange>> ranges = traffic_ranges(prediction, traffic);
   std::vector<LoopDetails> details(prediction.loops.size());
   for (std::size_t i = 0; i < details.size(); ++i) {
@@ -73,22 +41,20 @@ std::vector<LoopDetails> loop_details(const Prediction& prediction, const PlanTr
 }
 
 KernelDetails kernel_details(const KernelPrediction& kernel, const Prediction& prediction,
-                             const std::vector<LoopDetails>& loops) {
+                             const std::vector<LoopDetails>& loops, Scaling scaling) {
   if (!kernel.timing) return {};
   const LoopDetails& main = loops[kernel.main_loop];
   std::vector<LevelTime> levels;
   for (const LevelTime& level : main.levels) levels.push_back({level.level});
-  std::vector<CyclesPerCl> by_team(main.scaling.points.size());
+
   for (const int index : kernel.loops) {
     const double weight = kernel.weight_of(prediction.loops[index]);
     for (std::size_t i = 0; i < levels.size(); ++i) {
       levels[i].textbook += weight * loops[index].levels[i].textbook;
       levels[i].refined += weight * loops[index].levels[i].refined;
     }
-    for (std::size_t i = 0; i < by_team.size(); ++i)
-      by_team[i] += weight * loops[index].scaling.points[i].cycles;
   }
-  return {std::move(levels), scaling_from(by_team, main.scaling.saturation)};
+  return {std::move(levels), std::move(scaling)};
 }
 
 std::vector<double> total_speed_ups(const Prediction& prediction, const std::vector<KernelDetails>& kernels) {
@@ -111,6 +77,11 @@ Diagnostics assumed_conditions(const Plan& plan, const Machine& machine, const C
   if (machine.topology.domains() > 1 && team.first_touch == FirstTouch::parallel &&
       team.placement == Placement::compact)
     diagnostics.push_back(says::pinned_threads({}));
+  const auto takes_chunks = [](const PlannedLoop& loop) {
+    return loop.runs() && loop.core->work.handout.schedule != TeamSchedule::fixed;
+  };
+  if (machine.chunk == TeamCost{} && std::ranges::any_of(plan.loops, takes_chunks))
+    diagnostics.push_back(says::chunks_not_priced({}));
   if (conditions.cache_model == CacheModel::simulate) diagnostics.push_back(says::traffic_simulated({}));
   add_once(diagnostics, machine_assumptions(machine));
   return diagnostics;
@@ -136,11 +107,13 @@ Explanation explanation_of(const PlanTraffic& traffic, const Planner* planner) {
   Prediction prediction = annotated(evaluate(traffic), traffic);
   Reuses reuses = reuses_of(prediction, traffic);
   if (planner != nullptr) reuses = with_size_limits(std::move(reuses), *planner, traffic);
-  std::vector<LoopDetails> loops = loop_details(prediction, traffic, std::move(reuses));
+  ScalingCurves curves = scaling_curves(prediction, traffic, planner);
+  std::vector<LoopDetails> loops =
+      loop_details(prediction, traffic, std::move(reuses), std::move(curves.loops));
   std::vector<KernelDetails> kernels;
   kernels.reserve(prediction.kernels.size());
-  for (const KernelPrediction& kernel : prediction.kernels)
-    kernels.push_back(kernel_details(kernel, prediction, loops));
+  for (std::size_t i = 0; i < prediction.kernels.size(); ++i)
+    kernels.push_back(kernel_details(prediction.kernels[i], prediction, loops, std::move(curves.kernels[i])));
   std::vector<double> speed_ups = total_speed_ups(prediction, kernels);
   auto offload = prediction.takes_time() ? offload_of(traffic, planner) : std::nullopt;
   return {std::move(prediction), traffic.machine,      std::move(loops),

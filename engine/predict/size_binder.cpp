@@ -163,7 +163,7 @@ SizeValues SizeBinder::kernel_sizes(const Kernel& kernel, const Call& call) {
   for (const Size& size : kernel.sizes) {
     if (is_internal(size)) continue;
     auto value = stated(size, kernel, call);
-    if (!value && size.implied) continue;
+    if (!value && (size.implied || (size.only_in_clauses && !size.usual))) continue;
     if (!value && size.usual) {
       values[size.name] = *size.usual;
       if (!size.from_caller || size.real) continue;
