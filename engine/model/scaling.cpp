@@ -29,7 +29,7 @@ struct WorkingTime {
 WorkingTime working_time(const Machine& machine, const LoopWork& work, const Traffic& traffic,
                          const Team& team, TeamClock clock, double evasion) {
   const Pace one = member_pace(machine, work, traffic, clock, evasion);
-  WorkingTime time{.total = one.total * imbalance(work, team.cores) / team.cores,
+  WorkingTime time{.total = one.total * imbalance(work, team.threads()) / team.threads(),
                    .bottleneck = one.bottleneck};
   if (work.iterations.value <= 0 || one.total.plain.value <= 0) return time;
   const Cls lines = work.iterations / work.per_cl;
@@ -37,7 +37,7 @@ WorkingTime working_time(const Machine& machine, const LoopWork& work, const Tra
     const LinkTraffic moved = evaded(machine, link, traffic[link], evasion);
     const Contention shared =
         contention(machine, team, link, moved, clock, one.total * lines, one.data / one.total);
-    if (team.cores > 1) time.total = std::max(time.total, shared.core_time / lines / team.cores);
+    if (team.cores > 1) time.total = std::max(time.total, shared.core_time / lines / team.threads());
     if (shared.utilisation <= time.utilisation) continue;
     time.utilisation = shared.utilisation;
     if (team.cores > 1 && shared.utilisation >= saturated_utilisation)
@@ -61,11 +61,13 @@ Seconds synchronisation_time(const Machine& machine, const LoopWork& work, int c
 }  // namespace
 
 Hierarchy hierarchy_of(const Machine& machine, const Team& team) {
-  Hierarchy hierarchy{.line = machine.line, .team = team.cores};
+  Hierarchy hierarchy{.line = machine.line, .team = team.threads()};
   for (const Cache& cache : machine.caches) {
-    hierarchy.caches.push_back({.capacity = cache.size * cache.usable,
+    const int users = busiest_group(machine, team, cache.shared_by);
+    const int of_one_rank = std::min(users, team.threads());
+    hierarchy.caches.push_back({.capacity = cache.size * cache.usable * (1.0 * of_one_rank / users),
                                 .ways = cache.ways,
-                                .sharers = busiest_group(machine, team, cache.shared_by),
+                                .sharers = of_one_rank,
                                 .victim = cache.victim,
                                 .write_allocate = cache.write_allocate});
   }
@@ -84,7 +86,8 @@ TeamTime team_time(const Machine& machine, const LoopWork& work, const Traffic& 
   }
   const LoopCyclesPerCl busy = recounted(time.total, together, alone);
   const Cls lines = work.iterations / work.per_cl;
-  const Seconds overhead = synchronisation_time(machine, work, team.cores, busy.plain * lines / alone.plain);
+  const Seconds overhead =
+      synchronisation_time(machine, work, team.threads(), busy.plain * lines / alone.plain);
   const LoopCyclesPerCl waiting = lines.value > 0 ? alone * overhead / lines : LoopCyclesPerCl{};
   if (waiting > busy)
     time.bottleneck = {.kind = Bottleneck::Kind::synchronisation, .name = "synchronisation"};

@@ -63,10 +63,14 @@ Hertz team_clock(const Machine& machine, const Team& team) {
 }
 
 Team working_team(const LoopWork& work, Team team) {
-  if (!work.parallel) team.cores = 1;
-  if (work.most_threads > 0) team.cores = std::min(team.cores, work.most_threads);
+  int threads = work.parallel ? team.threads() : 1;
+  if (work.most_threads > 0) threads = std::min(threads, work.most_threads);
   const double chunks = work.parallel_trips / std::max(1.0, work.handout.chunk);
-  if (chunks > 0 && chunks < team.cores) team.cores = static_cast<int>(std::ceil(chunks));
+  if (chunks > 0 && chunks < threads) threads = static_cast<int>(std::ceil(chunks));
+  team.ranks = std::min(team.ranks, team.cores);
+  // The idle threads of each rank lie between those that work.
+  if (team.ranks > 1 && threads < team.threads()) team.placement = Placement::spread;
+  team.cores = team.ranks * threads;
   return team;
 }
 
@@ -82,7 +86,7 @@ Contention contention(const Machine& machine, const Team& team, std::size_t link
   const TeamCycles local =
       clock * saturated_time(machine.memory.bandwidth, traffic) * page_conflicts(machine, traffic);
   const Contention domain =
-      team.first_touch == FirstTouch::serial
+      team.first_touch == FirstTouch::serial && team.ranks < machine.topology.domains()
           ? share_one_domain(machine, team, local, alone, knee)
           : share_link(local, busiest_group(machine, team, machine.topology.cores_per_domain()), alone, knee);
   const int group_cores = busiest_group(machine, team, machine.caches.back().shared_by);
