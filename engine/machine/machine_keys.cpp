@@ -146,6 +146,15 @@ MachineTable team_cost_table(TeamCost& times, const char* construct) {
            {"all_cores", cost(times.all_cores), Group::threads}}};
 }
 
+MachineTable system_table(SystemCosts& costs) {
+  constexpr Group group = Group::threads;
+  return {{"system"},
+          {{"page_fault", positive(costs.page_fault), group, "The first touch of 4 KiB."},
+           {"page_release", positive(costs.page_release), group, "Giving them back."},
+           {"allocation", positive(costs.allocation), group, "A malloc with its free."},
+           {"message", positive(costs.message), group, "A short one between two ranks."}}};
+}
+
 MachineTable accelerator_table(Accelerator& device) {
   constexpr Group group = Group::accelerator;
   return {{"accelerator"},
@@ -173,6 +182,7 @@ std::vector<MachineTable> tables_of(Machine& machine) {
   tables.push_back(team_cost_table(machine.barrier, "barrier"));
   tables.push_back(team_cost_table(machine.reduction, "reduction"));
   tables.push_back(team_cost_table(machine.chunk, "chunk"));
+  tables.push_back(system_table(machine.system));
   if (machine.accelerator) tables.push_back(accelerator_table(*machine.accelerator));
   return tables;
 }

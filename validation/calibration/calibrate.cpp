@@ -9,6 +9,7 @@
 #include "engine/support/quantities.hpp"
 #include "validation/calibration/fit.hpp"
 #include "validation/calibration/recorder.hpp"
+#include "validation/calibration/system_costs.hpp"
 #include "validation/port_model/calibrate_ports.hpp"
 
 namespace cyclecast {
@@ -109,6 +110,7 @@ Machine calibrate(const std::string& name, Effort effort, const Progress& progre
   // A second look, since a hypervisor moves cores closer together and further apart.
   record_team_costs(machine, budget.threads / 2,
                     part_of(progress, 1 - after_threads, 1, "OpenMP forks and barriers"));
+  machine.system = measured_system_costs();
   return rounded(machine);
 }
 
