@@ -9,6 +9,8 @@
 #include "engine/frontend/matching/matching.hpp"
 #include "engine/frontend/source/functions.hpp"
 #include "engine/frontend/source/openmp.hpp"
+#include "engine/frontend/source/own_code.hpp"
+#include "engine/frontend/toolchain/keeping.hpp"
 #include "engine/support/error.hpp"
 
 namespace cyclecast {
@@ -51,36 +53,52 @@ struct Attempt {
   }
 };
 
-Attempt attempt(const std::filesystem::path& source, const Names& functions, const BuildOptions& options,
-                const Target& target) {
+// What the compilers make of a source.
+struct Translation {
+  std::shared_ptr<const Unit> unit;
+  FoundKernels found;
+  std::shared_ptr<const MachineCode> code;
+};
+
+// `make_object` and `read_kernels` are given the unit, and run side by side.
+Translation translated(const std::filesystem::path& source, const BuildOptions& options, const Target& target,
+                       const auto& make_object, const auto& read_kernels) {
   auto unit = std::make_shared<Unit>();
   const Compiler& compiler = unit->compiler.emplace(source, options, target, unit->scratch.path());
   auto code = std::async(std::launch::async, [&] {
-    unit->object = compiler.object();
+    unit->object = make_object(*unit);
     return std::make_shared<const MachineCode>(read_object(unit->object, target));
   });
   auto directives = std::async(std::launch::async, [&] {
     const auto ir = compiler.openmp_ir();
     return ir ? read_worksharing(*ir) : std::vector<Worksharing>();
   });
-  FoundKernels found;
+  Translation result{unit};
   try {
-    found = find_kernels(compiler.serial_ir(), source, functions);
+    result.found = read_kernels(*unit);
   } catch (const InputError&) {
     code.get();  // The user's own compiler has the first word on an error.
     throw;
   }
-  const auto machine_code = code.get();
+  result.code = code.get();
   const auto worksharing = directives.get();
+  for (Kernel& kernel : result.found.kernels) mark_parallel_loops(kernel, worksharing);
+  return result;
+}
+
+Attempt attempt(const std::filesystem::path& source, const Names& functions, const BuildOptions& options,
+                const Target& target) {
+  auto [unit, found, code] = translated(
+      source, options, target, [](const Unit& own) { return own.compiler->object(); },
+      [&](const Unit& own) { return find_kernels(own.compiler->serial_ir(), source, functions); });
   Attempt result{unit, {}, found.others};
   for (std::size_t i = 0; i < found.kernels.size(); ++i) {
     Kernel& kernel = found.kernels[i];
-    mark_parallel_loops(kernel, worksharing);
     const std::string asked = found.answers[i] < 0 ? kernel.name : functions[found.answers[i]];
     const auto kept = std::ranges::find(options.keep, asked);
     const std::string pointer = kept == options.keep.end() ? "" : keep_symbol(kept - options.keep.begin());
     result.functions.push_back(
-        {function_of(std::move(kernel), machine_code, compiler), {unit, pointer}, asked});
+        {function_of(std::move(kernel), code, *unit->compiler), {unit, pointer}, asked});
   }
   return result;
 }
@@ -152,6 +170,20 @@ std::vector<CompiledFunction> compile_functions(const std::filesystem::path& sou
     std::erase_if(tried.functions, has_no_loop);
   require_functions(tried, source, functions);
   return std::move(tried.functions);
+}
+
+std::vector<CompiledFunction> compile_own_code(const std::filesystem::path& source, const Names& symbols,
+                                               const BuildOptions& options, const Target& target) {
+  auto [unit, found, code] = translated(
+      source, options, target,
+      [&](const Unit& own) { return object_keeping(symbols, *own.compiler, own.scratch.path()); },
+      [&](const Unit& own) { return FoundKernels{own_kernels(own.compiler->serial_ir(), symbols)}; });
+  std::vector<CompiledFunction> functions;
+  for (Kernel& kernel : found.kernels) {
+    if (kernel.loops.empty()) kernel.loops.push_back({.position = {source.filename()}, .trips = 1});
+    functions.push_back({function_of(std::move(kernel), code, *unit->compiler), {unit}});
+  }
+  return functions;
 }
 
 }  // namespace cyclecast
