@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "engine/frontend/binary/stream_loops.hpp"
+#include "engine/frontend/recorded_build.hpp"
+#include "engine/frontend/workload/recording.hpp"
 #include "engine/frontend/workload/workload.hpp"
 #include "engine/program/size_names.hpp"
 #include "engine/support/error.hpp"
@@ -11,20 +13,6 @@
 
 namespace cyclecast {
 namespace {
-
-Build assembled(const Request& request, const Target& target, Program program,
-                std::vector<CompiledFunction> compiled) {
-  Build build{request, target};
-  for (CompiledFunction& each : compiled) {
-    const Compiler& compiler = *each.artefact.unit->compiler;
-    add_once(program.commands, compiler.program() + " " + joined(compiler.flags(), " "));
-    program.functions.push_back(std::move(each.function));
-    build.artefacts.push_back(std::move(each.artefact));
-  }
-  program.input = request.input.string();
-  build.program = std::make_shared<const Program>(std::move(program));
-  return build;
-}
 
 Build build_assembly(const Request& request, const Target& target) {
   Program program{.functions = read_stream_loops(request.input, request.function, target)};
@@ -122,7 +110,23 @@ bool overrides_caller(const Kernel& kernel, const GivenSizes& sizes) {
 
 }  // namespace
 
+Build assembled(const Request& request, const Target& target, Program program,
+                std::vector<CompiledFunction> compiled) {
+  Build build{request, target};
+  build.request.progress = nullptr;  // It may outlive whoever was told.
+  for (CompiledFunction& each : compiled) {
+    const Compiler& compiler = *each.artefact.unit->compiler;
+    add_once(program.commands, compiler.program() + " " + joined(compiler.flags(), " "));
+    program.functions.push_back(std::move(each.function));
+    build.artefacts.push_back(std::move(each.artefact));
+  }
+  program.input = request.input.string();
+  build.program = std::make_shared<const Program>(std::move(program));
+  return build;
+}
+
 Build build_program(const Request& request, const Target& target) {
+  if (recorded_ranks(request.input)) return build_recording(request, target);
   if (lower_case(request.input.extension().string()) == ".toml") return build_workload(request, target);
   if (language_of(request.input) == Language::assembly) return build_assembly(request, target);
   return build_source(request, target);
@@ -137,6 +141,7 @@ Build build_program(const Request& request, const Target& target, const GivenSiz
 }
 
 bool is_specialised_against(const Build& build, const GivenSizes& sizes) {
+  if (build.program->run) return false;  // Its functions are all kept out of line.
   for (std::size_t i = 0; i < build.artefacts.size() && !build.request.callable; ++i) {
     const bool kept = !build.artefacts[i].pointer_symbol.empty();
     if (!kept && overrides_caller(*build.program->functions[i].kernel(), sizes)) return true;

@@ -30,6 +30,10 @@ struct Build {
   std::vector<std::string> setup_flags;  // Those that the workload gives all its sources.
 };
 
+// With the functions, in this order, and the commands that compiled them.
+[[nodiscard]] Build assembled(const Request& request, const Target& target, Program program,
+                              std::vector<CompiledFunction> compiled);
+
 // Both throw InputError.
 [[nodiscard]] Build build_program(const Request& request, const Target& target);
 // The same, but a function that the compiler specialised for its only caller is compiled again for any size,

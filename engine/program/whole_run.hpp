@@ -1,0 +1,71 @@
+// What a recording says of a program's whole run. Every figure is a formula in the user's labels.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/program/formula.hpp"
+#include "engine/support/diagnostic.hpp"
+
+namespace cyclecast {
+
+using Formulas = std::map<std::string, Formula>;
+
+// A figure whose formula does not meet every run exactly.
+struct RoughFit {
+  std::string figure;  // For people.
+  double miss = 0;     // The largest, as a share.
+};
+
+// What one of the program's calls was seen to do.
+struct ObservedCall {
+  int phase = 0;
+  Formula count = 1;  // In one repeat of its phase.
+  Formulas sizes;     // With the real numbers that branches compare.
+  Formulas turns;     // By array: how many different ones the calls in a row use.
+  Formulas branch, mispredict, trips, locality, span;
+  Formula touched_bytes, allocations;  // In one call; the bytes are those of new pages.
+  Formula operations;                  // Of its own code, in one call.
+  bool in_team = false;                // The members of a team share its calls.
+  std::vector<RoughFit> rough_figures;
+};
+
+// A function without source.
+struct LibraryUse {
+  std::string name;
+  Formula calls, nanoseconds;  // On the host.
+};
+
+// One rank's calls of one MPI function.
+struct MessageUse {
+  std::string name;
+  Formula calls, nanoseconds;
+  std::optional<Formula> bytes;
+};
+
+// All its figures but the first are for one repeat.
+struct Phase {
+  Formula repeats = 1;
+  std::vector<LibraryUse> libraries;
+  std::vector<MessageUse> messages;
+  std::vector<RoughFit> rough_figures;
+};
+
+struct WholeRun {
+  GivenSizes labels;  // As in the last run.
+  // The least and the greatest value that the runs gave each label.
+  std::map<std::string, std::set<double>> recorded_at;
+  std::vector<Phase> phases;
+  std::vector<ObservedCall> calls;  // By the program's, in the order of their phases.
+  int ranks = 1;
+  Hertz host_clock;  // Zero if not known.
+  Diagnostics diagnostics;
+};
+
+// The label that follows the number of ranks, if the user gave it.
+inline constexpr const char* ranks_label = "ranks";
+
+}  // namespace cyclecast
