@@ -34,5 +34,7 @@ struct CallPlan {
 
 [[nodiscard]] CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting);
 [[nodiscard]] CallPlan plan_call(const StreamLoop& stream, const CallSetting& setting);
+// To the plan's last pass.
+void append_call(Plan& plan, CallPlan call, std::int64_t count);
 
 }  // namespace cyclecast

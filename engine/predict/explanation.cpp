@@ -5,6 +5,7 @@
 
 #include "engine/machine/catalogue.hpp"
 #include "engine/predict/diagnostics.hpp"
+#include "engine/predict/extras.hpp"
 #include "engine/predict/scaling_curves.hpp"
 #include "engine/support/quantities.hpp"
 
@@ -57,13 +58,18 @@ KernelDetails kernel_details(const KernelPrediction& kernel, const Prediction& p
   return {std::move(levels), std::move(scaling)};
 }
 
-std::vector<double> total_speed_ups(const Prediction& prediction, const std::vector<KernelDetails>& kernels) {
+std::vector<double> total_speed_ups(const Prediction& prediction, const std::vector<KernelDetails>& kernels,
+                                    const PlanTraffic& traffic) {
   if (!prediction.takes_time()) return {};
   std::vector<Cycles> by_team(kernels.front().scaling.points.size());
   for (std::size_t kernel = 0; kernel < kernels.size(); ++kernel) {
     for (std::size_t i = 0; i < by_team.size(); ++i)
       by_team[i] += kernels[kernel].scaling.points[i].cycles * prediction.kernels[kernel].work;
   }
+  Team team = traffic.conditions.team;
+  for (team.cores = 1; team.cores <= std::ssize(by_team); ++team.cores)
+    by_team[team.cores - 1] +=
+        seconds_of(timed(traffic.plan.extras, traffic.machine, team)) * traffic.machine.clock;
   std::vector<double> speed_ups;
   speed_ups.reserve(by_team.size());
   for (const Cycles time : by_team) speed_ups.push_back(time.value > 0 ? by_team.front() / time : 1);
@@ -72,7 +78,7 @@ std::vector<double> total_speed_ups(const Prediction& prediction, const std::vec
 
 Diagnostics assumed_conditions(const Plan& plan, const Machine& machine, const Conditions& conditions) {
   Diagnostics diagnostics;
-  if (plan.sized && !conditions.cold) diagnostics.push_back(says::warm_caches({}));
+  if (plan.sized && !conditions.cold && !plan.program->run) diagnostics.push_back(says::warm_caches({}));
   const Team& team = conditions.team;
   if (machine.topology.domains() > 1 && team.first_touch == FirstTouch::parallel &&
       team.placement == Placement::compact)
@@ -114,7 +120,7 @@ Explanation explanation_of(const PlanTraffic& traffic, const Planner* planner) {
   kernels.reserve(prediction.kernels.size());
   for (std::size_t i = 0; i < prediction.kernels.size(); ++i)
     kernels.push_back(kernel_details(prediction.kernels[i], prediction, loops, std::move(curves.kernels[i])));
-  std::vector<double> speed_ups = total_speed_ups(prediction, kernels);
+  std::vector<double> speed_ups = total_speed_ups(prediction, kernels, traffic);
   auto offload = prediction.takes_time() ? offload_of(traffic, planner) : std::nullopt;
   return {std::move(prediction), traffic.machine,      std::move(loops),
           std::move(kernels),    std::move(speed_ups), std::move(offload)};
@@ -124,7 +130,8 @@ Explanation explanation_of(const PlanTraffic& traffic, const Planner* planner) {
 
 Explanation explain(const Planner& planner, const Machine& machine, const Conditions& conditions) {
   const Plan plan = planner.plan(machine, conditions);
-  return explanation_of(PlanTraffic(plan, machine, conditions), &planner);
+  // Dozens of further plans of a whole program would take longer than its compilation.
+  return explanation_of(PlanTraffic(plan, machine, conditions), plan.program->run ? nullptr : &planner);
 }
 
 Explanation explain(const Plan& plan, const Machine& machine, const Conditions& conditions) {

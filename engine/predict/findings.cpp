@@ -39,7 +39,8 @@ std::vector<Phrase> sentences_of(const Prediction& prediction, Role role) {
   const bool by_function = prediction.program->order == CallOrder::in_turn;
   std::vector<Phrase> phrases;
   for (const auto& [diagnostic, loops] : findings_of(prediction)) {
-    if (diagnostic.kind->role != role) continue;
+    // A whole program's loops have hundreds, which its report shows with each loop.
+    if (diagnostic.kind->role != role || (prediction.program->run && !loops.empty())) continue;
     Phrase& phrase = phrases.emplace_back(diagnostic.sentence());
     if (loops.empty() || loops.size() == prediction.loops.size()) continue;
     std::vector<std::string> labels;

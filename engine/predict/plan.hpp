@@ -47,8 +47,8 @@ struct CoreWork {
   double instructions = 0;  // Likewise, with those of callees and of the loops round it.
   std::optional<MachineVersion> steady;
   Reshaping reshaping = Reshaping::none;
-  std::optional<Diagnostic>
-      estimated;  // Why it was refused, if this is only an estimate from its operations.
+  // Why it was refused, if this is only an estimate from its operations.
+  std::optional<Diagnostic> estimated;
 };
 
 struct PlannedLoop {
@@ -82,14 +82,13 @@ struct Pass {
 
 // Work of a whole run that is no loop's.
 struct Extra {
-  enum class Kind { loop_free, library, page_faults, allocations, messages };
-  Kind kind = Kind::loop_free;
+  enum class Kind { library, page_faults, allocations, messages };
+  Kind kind = Kind::library;
   std::string name;
-  double count = 0;  // Calls, pages or messages.
-  Cycles cycles;     // What follows the core's clock ...
-  Seconds waiting;   // ... and what does not.
-  Bytes bytes;       // Of messages.
-  double instructions = 0;
+  double count = 0;     // Calls, pages or messages.
+  Cycles cycles;        // What follows the core's clock ...
+  Seconds waiting;      // ... and what does not.
+  Bytes bytes;          // Of messages.
   bool shared = false;  // The team splits it; for messages, all ranks take part.
 };
 

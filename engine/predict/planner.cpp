@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "engine/predict/call_plan.hpp"
+#include "engine/predict/run_plan.hpp"
 #include "engine/predict/unused_choices.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
-
 
 namespace cyclecast {
 namespace {
@@ -24,7 +24,17 @@ PlannedLoop with_places(PlannedLoop loop) {
   return loop;
 }
 
-// To the plan's last pass.
+void reject_idle(const Plan& plan) {
+  if (std::ranges::any_of(plan.loops, [](const PlannedLoop& loop) { return !loop.core || loop.runs(); }))
+    return;
+  std::vector<std::string> sizes;
+  for (const auto& [name, value] : plan.sizes) sizes.push_back(fmt::format("{} = {}", name, value));
+  throw InputError(fmt::format("{}: every loop makes zero trips{}{}; give sizes with which one runs",
+                               plan.program->input, sizes.empty() ? "" : " with ", joined(sizes, ", ")));
+}
+
+}  // namespace
+
 void append_call(Plan& plan, CallPlan call, std::int64_t count) {
   Pass& pass = plan.passes.back();
   plan.calls.push_back({.pass = static_cast<int>(plan.passes.size()) - 1,
@@ -42,22 +52,12 @@ void append_call(Plan& plan, CallPlan call, std::int64_t count) {
   add_once(plan.diagnostics, call.diagnostics);
 }
 
-void reject_idle(const Plan& plan) {
-  if (std::ranges::any_of(plan.loops, [](const PlannedLoop& loop) { return !loop.core || loop.runs(); }))
-    return;
-  std::vector<std::string> sizes;
-  for (const auto& [name, value] : plan.sizes) sizes.push_back(fmt::format("{} = {}", name, value));
-  throw InputError(fmt::format("{}: every loop makes zero trips{}{}; give sizes with which one runs",
-                               plan.program->input, sizes.empty() ? "" : " with ", joined(sizes, ", ")));
-}
-
-}  // namespace
-
 Planner::Planner(std::shared_ptr<const Program> program, const Target& target)
     : program_(std::move(program)), scheduler_(std::make_shared<Scheduler>(target)) {}
 
 Plan Planner::plan(const Machine& machine, const Conditions& conditions) const {
   const Program& program = *program_;
+  if (program.run) return plan_run(program_, machine, conditions, *scheduler_);
   SizeBinder binder(program, conditions);
   std::vector<BoundCall> bound;
   bound.reserve(program.calls.size());

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <numeric>
+
+#include "engine/predict/estimates.hpp"
+#include "engine/predict/extras.hpp"
 
 namespace cyclecast {
 namespace {
@@ -71,15 +75,18 @@ KernelPrediction kernel_of(std::vector<int> members, const std::vector<LoopPredi
                           .loops = std::move(members)};
   kernel.main_loop = std::ranges::max(kernel.loops, {}, [&](int i) { return loops[i].seconds(); });
   bool known = true;
+  double calls = 0;
   std::map<int, Cls> largest;  // By call: the work of its largest loop so far.
   for (const int i : kernel.loops) {
     const int call = loops[i].site.call;
-    if (!largest.contains(call)) kernel.calls += plan.calls[call].count;
+    if (!largest.contains(call))
+      calls += static_cast<double>(plan.calls[call].count) * plan.calls[call].weight;
     const Cls more = std::max(Cls{}, loops[i].work() - largest[call]);
     largest[call] += more;
     kernel.work += more;
     known = known && loops[i].modelled() && plan.calls[call].known;
   }
+  kernel.calls = std::llround(calls);
   if (known) kernel.timing = summed_timing(loops, kernel);
   return kernel;
 }
@@ -104,11 +111,10 @@ bool all_known(const std::vector<LoopPrediction>& loops, const Diagnostics& diag
   return std::ranges::all_of(loops, &LoopPrediction::modelled) && !has_unknown(diagnostics);
 }
 
-Total total_of(const std::vector<LoopPrediction>& loops, const Plan& plan) {
+Total total_of(const std::vector<LoopPrediction>& loops, Seconds sum, const Diagnostics& diagnostics,
+               const Plan& plan) {
   if (!plan.sized) return {};
-  Seconds sum;
-  for (const LoopPrediction& loop : loops) sum += loop.seconds();
-  if (!all_known(loops, plan.diagnostics)) return {sum};
+  if (!all_known(loops, diagnostics)) return {sum};
   double instructions = 0;
   for (const LoopPrediction& loop : loops) instructions += loop.result->timing.instructions;
   return {sum, sum, plan.updates && sum.value > 0 ? std::optional(*plan.updates / sum.value) : std::nullopt,
@@ -143,7 +149,12 @@ Prediction evaluate(const PlanTraffic& traffic) {
     loops.push_back({loop.site, loop_result(loop, traffic.as_asked()[i], traffic), loop.diagnostics});
   }
   std::vector<KernelPrediction> kernels = kernels_of(loops, plan);
-  const Total total = total_of(loops, plan);
+  std::vector<TimedExtra> extras = timed(plan.extras, traffic.machine, traffic.conditions.team);
+  Seconds sum = seconds_of(extras);
+  for (const LoopPrediction& loop : loops) sum += loop.seconds();
+  Diagnostics diagnostics = plan.diagnostics;
+  add_once(diagnostics, verdict_on_estimates(loops, sum));
+  const Total total = total_of(loops, sum, diagnostics, plan);
   return {.program = plan.program,
           .machine = traffic.machine.name,
           .cores = traffic.conditions.team.cores,
@@ -152,7 +163,9 @@ Prediction evaluate(const PlanTraffic& traffic) {
           .loops = std::move(loops),
           .kernels = std::move(kernels),
           .total = total,
-          .diagnostics = plan.diagnostics};
+          .diagnostics = std::move(diagnostics),
+          .extras = std::move(extras),
+          .ranks = traffic.conditions.team.ranks};
 }
 
 Prediction evaluate(const Plan& plan, const Machine& machine, const Conditions& conditions) {

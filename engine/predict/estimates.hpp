@@ -1,0 +1,23 @@
+// A real program has odd loops that the model refuses, mostly in its set-up. A recording has counted their
+// operations, which says roughly how long they take. If that is little, the total does not hang on them.
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "engine/predict/call_plan.hpp"
+#include "engine/predict/prediction.hpp"
+
+namespace cyclecast {
+
+// As plan_call, but with an estimate in place of each unknown loop. `missing` are the sizes that have only a
+// stand-in, and `operations` those that one call was seen to execute.
+[[nodiscard]] CallPlan plan_or_estimate(const CallSetting& setting, const std::set<std::string>& missing,
+                                        double operations);
+
+[[nodiscard]] CoreWork done_times(CoreWork core, double times);
+
+// An assumption if estimates are a small part of `total`. Else unknowns, with the causes of the largest.
+[[nodiscard]] Diagnostics verdict_on_estimates(const std::vector<LoopPrediction>& loops, Seconds total);
+
+}  // namespace cyclecast

@@ -1,0 +1,242 @@
+#include "engine/predict/run_plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/core/calls.hpp"
+#include "engine/predict/estimates.hpp"
+#include "engine/predict/extras.hpp"
+#include "engine/predict/run_diagnostics.hpp"
+#include "engine/predict/turns.hpp"
+#include "engine/predict/unused_choices.hpp"
+#include "engine/program/size_names.hpp"
+#include "engine/program/whole_run.hpp"
+#include "engine/support/error.hpp"
+
+namespace cyclecast {
+namespace {
+
+constexpr double largest_fitted_count = 0x1p53;
+
+GivenSizes labels_for(const Program& program, const Conditions& conditions) {
+  GivenSizes labels = program.run->labels;
+  if (labels.contains(ranks_label)) labels[ranks_label] = conditions.team.ranks;
+  std::vector<std::string> names;
+  for (const auto& [name, value] : labels) names.push_back(name);
+  for (const auto& [typed, value] : conditions.sizes) {
+    bool used = conditions.lenient || typed == "*";
+    for (const std::string& name : names) {
+      if (typed != "*" && (labels.contains(typed) ? typed != name : !means(typed, name))) continue;
+      labels[name] = value;
+      used = true;
+    }
+    if (used) continue;
+    throw InputError(Phrase::of("<param {0}>: {1} has no label of that name; ", typed, program.input) +
+                     (names.empty() ? Phrase::of("give one to '<command record>'") : suggest(typed, names)));
+  }
+  return labels;
+}
+
+void add_roughest_fit(Diagnostics& diagnostics, const WholeRun& run) {
+  std::vector<RoughFit> fits;
+  for (const Phase& phase : run.phases) std::ranges::copy(phase.rough_figures, std::back_inserter(fits));
+  for (const ObservedCall& call : run.calls) std::ranges::copy(call.rough_figures, std::back_inserter(fits));
+  if (fits.empty()) return;
+  const RoughFit& worst = *std::ranges::max_element(fits, {}, &RoughFit::miss);
+  diagnostics.push_back(worst.miss > 0 ? says::rough_fits({}, fits.size(), worst.figure, 100 * worst.miss)
+                                       : says::unchecked_fits({}));
+}
+
+Diagnostics assumed_of_run(const Program& program, const GivenSizes& labels, const Team& team) {
+  const WholeRun& run = *program.run;
+  Diagnostics diagnostics = run.diagnostics;
+  for (const auto& [name, seen] : run.recorded_at) {
+    if (seen.contains(labels.at(name))) continue;
+    diagnostics.push_back(seen.size() == 1
+                              ? says::label_never_varied({}, name, *seen.begin())
+                              : says::label_extrapolated({}, name, *seen.begin(), *seen.rbegin()));
+  }
+  if (labels != run.labels) add_roughest_fit(diagnostics, run);
+  if (team.ranks != run.ranks && !labels.contains(ranks_label))
+    diagnostics.push_back(says::ranks_are_copies({}, team.ranks, run.ranks));
+  if (team.threads() > 1 && std::ranges::all_of(program.calls, &Call::serial) &&
+      std::ranges::none_of(run.calls, &ObservedCall::in_team))
+    diagnostics.push_back(says::built_without_threads({}));
+  return diagnostics;
+}
+
+// A call's recorded figures at one value of the labels.
+class CallFigures {
+ public:
+  CallFigures(const ObservedCall& observed, const Call& call, const GivenSizes& labels)
+      : observed_(observed), call_(call), labels_(labels) {}
+
+  // A fit may fall below zero where a size is smaller than any that was recorded.
+  [[nodiscard]] double amount(const Formula& formula) const { return std::max(0.0, checked(formula)); }
+
+  [[nodiscard]] DataOptions data() const {
+    DataOptions data{.branch = choices(observed_.branch, 1),
+                     .mispredict = choices(observed_.mispredict, 1),
+                     .trips = choices(observed_.trips, largest_fitted_count),
+                     .locality = choices(observed_.locality, 1)};
+    data.mispredict.try_emplace("", 0);  // A branch that was not seen to miss.
+    for (const auto& [array, span] : observed_.span)
+      data.span[array] = std::to_string(std::max(1LL, std::llround(amount(span))));
+    return data;
+  }
+
+  // By the pass's arrays.
+  [[nodiscard]] std::map<int, std::int64_t> turns(const Kernel& kernel, const CallPlan& plan) const {
+    std::map<int, std::int64_t> turns;
+    for (std::size_t array = 0; array < kernel.arrays.size(); ++array) {
+      if (const auto seen = observed_.turns.find(kernel.arrays[array].name); seen != observed_.turns.end())
+        turns[plan.arrays[array]] = std::llround(amount(seen->second));
+    }
+    return turns;
+  }
+
+  // Those that the recording lacks get a stand-in, and are added to `missing`.
+  [[nodiscard]] SizeValues sizes(const Kernel& kernel, std::set<std::string>& missing) const {
+    SizeValues values;
+    for (const Size& size : kernel.sizes) {
+      if (size.name.starts_with('~')) continue;
+      if (const auto seen = observed_.sizes.find(size.name); seen != observed_.sizes.end()) {
+        values[size.name] =
+            size.real ? comparable(seen->second.at(labels_)) : std::llround(checked(seen->second));
+      } else if (size.usual) {
+        values[size.name] = *size.usual;
+      } else if (!size.implied && !size.only_in_clauses) {
+        values[size.name] = 1;
+        missing.insert(size.name);
+      }
+    }
+    return values;
+  }
+
+ private:
+  [[nodiscard]] double checked(const Formula& formula) const {
+    const double value = formula.at(labels_);
+    if (std::abs(value) < 0x1p63) return value;
+    throw InputError(
+        fmt::format("{}: a figure of {} would be {}; choose another size", call_.place, call_.name, value));
+  }
+
+  [[nodiscard]] Choices choices(const Formulas& formulas, double most) const {
+    Choices values;
+    for (const auto& [key, formula] : formulas) values[key] = std::min(most, amount(formula));
+    return values;
+  }
+
+  const ObservedCall& observed_;
+  const Call& call_;
+  const GivenSizes& labels_;
+};
+
+// What a function calls beyond its unit has a row of its own, as it has itself when it recurses. So the
+// caller pays only for the call.
+std::map<std::string, Cycles> prices_of_callees(const Function& function, const PortModel& model) {
+  const auto& emitted = std::get<NestedLoops>(function.body).emitted;
+  if (!emitted) return {};
+  const auto& at_hand = emitted->skeleton.functions;
+  std::map<std::string, Cycles> prices;
+  for (const control::Function& caller : at_hand) {
+    for (const control::CallSite& site : caller.calls) {
+      const bool followed = site.callee != caller.symbol &&
+                            std::ranges::count(at_hand, site.callee, &control::Function::symbol) > 0;
+      if (!followed && site.service == control::Service::opaque && !listed_price(site.callee, {}, model, 0))
+        prices[site.callee] = bare_call(model);
+    }
+  }
+  return prices;
+}
+
+void share_among_team(CallPlan& plan, double calls) {
+  if (calls >= 2 && !plan.statements.empty()) std::get<Loop>(plan.statements.front()).parallel = true;
+  for (PlannedLoop& loop : plan.loops) {
+    loop.core->work.parallel = true;
+    loop.core->work.parallel_trips = calls;
+  }
+}
+
+class RunPlanner {
+ public:
+  RunPlanner(const std::shared_ptr<const Program>& program, const Machine& machine,
+             const Conditions& conditions, Scheduler& scheduler)
+      : program_(*program),
+        run_(*program->run),
+        machine_(machine),
+        conditions_(conditions),
+        labels_(labels_for(program_, conditions)),
+        scheduler_(scheduler),
+        plan_{.program = program, .diagnostics = assumed_of_run(program_, labels_, conditions.team)} {}
+
+  Plan plan() && {
+    for (const auto& [name, value] : labels_) plan_.sizes[name] = std::llround(value);
+    for (int number = 0; number < std::ssize(run_.calls); ++number) {
+      if (number == 0 || run_.calls[number].phase != run_.calls[number - 1].phase)
+        plan_.passes.emplace_back();
+      add_call(number);
+    }
+    plan_.extras = extras_of(program_, labels_, machine_);
+    add_once(plan_.diagnostics, assumed_of(plan_.extras, run_, machine_));
+    return std::move(plan_);
+  }
+
+ private:
+  void add_call(int number) {
+    const ObservedCall& observed = run_.calls[number];
+    const Call& call = program_.calls[number];
+    const Function& function = program_.callee(number);
+    const CallFigures figures(observed, call, labels_);
+    const double repeats = figures.amount(run_.phases[observed.phase].repeats);
+    const double mean_count = std::min(largest_fitted_count, figures.amount(observed.count));
+    // A mean such as 0.1 calls in each time step is one call, whose weight makes up for it.
+    const std::int64_t count = mean_count > 0 ? std::max(1LL, std::llround(mean_count)) : 0;
+    const double weight = count > 0 ? repeats * mean_count / static_cast<double>(count) : 0;
+    plan_.passes.back().cold = repeats < 2;
+
+    std::set<std::string> missing;
+    const SizeValues sizes = figures.sizes(*function.kernel(), missing);
+    DataOptions data = merged(conditions_.data, figures.data());
+    data.prices.merge(prices_of_callees(function, machine_.core));
+    const Conditions unsized;
+    SizeBinder binder(program_, unsized);
+    const CallSetting setting{number,
+                              call,
+                              function,
+                              count,
+                              sizes,
+                              data,
+                              plan_.passes.back(),
+                              machine_.line,
+                              conditions_.team.threads(),
+                              binder,
+                              scheduler_,
+                              scheduler_.timetable(machine_.core)};
+    CallPlan planned = plan_or_estimate(setting, missing, figures.amount(observed.operations));
+    if (observed.in_team) share_among_team(planned, mean_count);
+    if (count > 1 && !planned.statements.empty())
+      take_turns(planned, count, figures.turns(*function.kernel(), planned));
+    for (PlannedLoop& loop : planned.loops) loop.core = done_times(std::move(*loop.core), weight);
+    append_call(plan_, std::move(planned), count);
+    plan_.calls.back().weight = weight;
+  }
+
+  const Program& program_;
+  const WholeRun& run_;
+  const Machine& machine_;
+  const Conditions& conditions_;
+  GivenSizes labels_;
+  Scheduler& scheduler_;
+  Plan plan_;
+};
+
+}  // namespace
+
+Plan plan_run(const std::shared_ptr<const Program>& program, const Machine& machine,
+              const Conditions& conditions, Scheduler& scheduler) {
+  if (!conditions.lenient) reject_unused_choices(conditions.data, *program);
+  return RunPlanner(program, machine, conditions, scheduler).plan();
+}
+
+}  // namespace cyclecast
