@@ -1,5 +1,6 @@
 #include "engine/report/prediction_json.hpp"
 
+#include "engine/predict/profile.hpp"
 #include "engine/report/labels.hpp"
 #include "engine/report/prediction_report.hpp"
 #include "engine/report/verdict.hpp"
@@ -126,6 +127,7 @@ Json loop_json(const Explanation& explanation, std::size_t index, const Vocabula
   if (loop.modelled()) {
     add_model_json(json, *loop.result, explanation.loops[index], explanation.prediction.sized);
     json["verdict"] = verdict_on(explanation, index);
+    if (loop.result->core.estimated) json["status"] = "estimated";
   } else {
     json["reason"] = loop.result.unknown().sentence().text(words);
     diagnostics.insert(diagnostics.begin(), loop.result.unknown());
@@ -150,6 +152,16 @@ Json kernel_json(const Explanation& explanation, std::size_t index) {
   json["share"] = prediction.total.seconds ? Json(prediction.share_of(kernel).value_or(0)) : Json();
   json["socket_speed_up"] = on_one_socket(scaling.points, explanation).speed_up;
   return json;
+}
+
+Json profile_row_json(const ProfileRow& row) {
+  return {{"name", row.name},
+          {"kind", row.kind},
+          {"calls", count_json(std::round(row.calls))},
+          {"seconds", row.seconds},
+          {"share", row.share},
+          {"estimated_seconds", row.estimated},
+          {"bound", row.bound.empty() ? Json() : Json(row.bound)}};
 }
 
 Json offload_json(const OffloadPrediction& offload) {
@@ -182,6 +194,7 @@ Json prediction_json(const Explanation& explanation, const Vocabulary& words) {
             {"machine", prediction.machine},
             {"clock_hz", explanation.machine.clock},
             {"cores", prediction.cores},
+            {"ranks", prediction.ranks},
             {"seconds", or_null(prediction.total.seconds)},
             {"modelled_seconds", prediction.sized ? Json(prediction.total.modelled) : Json()},
             {"instructions_executed",
@@ -196,6 +209,7 @@ Json prediction_json(const Explanation& explanation, const Vocabulary& words) {
     json["loops"].push_back(loop_json(explanation, i, words));
   for (std::size_t i = 0; i < prediction.kernels.size(); ++i)
     json["kernels"].push_back(kernel_json(explanation, i));
+  if (prediction.program->run) json["profile"] = array_of(profile_of(prediction), profile_row_json);
   if (explanation.offload) json["offload"] = offload_json(*explanation.offload);
   json["assumptions"] = sentences(prediction.diagnostics, Role::assumption, words);
   json["diagnostics"] = array_of(findings_of(prediction),

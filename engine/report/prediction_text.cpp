@@ -5,6 +5,7 @@
 
 #include "engine/report/labels.hpp"
 #include "engine/report/prediction_report.hpp"
+#include "engine/report/profile_report.hpp"
 #include "engine/report/verdict.hpp"
 #include "engine/support/quantities.hpp"
 #include "engine/support/text.hpp"
@@ -171,6 +172,7 @@ void write_conditions(std::ostream& out, const Explanation& explanation) {
 void write_prediction_text(std::ostream& out, const Explanation& explanation, const Vocabulary& words,
                            Style style, bool every_loop) {
   const Prediction& prediction = explanation.prediction;
+  if (prediction.program->run) return write_run_text(out, explanation, words, style, every_loop);
   const bool by_kernel = prediction.program->order == CallOrder::in_turn;
   const bool one_loop_is_all =
       prediction.loops.size() == 1 && prediction.loops.front().modelled() == prediction.complete();

@@ -25,6 +25,22 @@ std::vector<std::string> kernel_cells(const SweptKernel& kernel, bool sized, boo
   return cells;
 }
 
+// Of a whole program, only those that take a good part of its time at some point.
+std::vector<std::size_t> kernels_to_show(const Sweep& sweep) {
+  constexpr double telling_share = 0.1;
+  const Prediction& first = sweep.first.explanation.prediction;
+  std::vector<std::size_t> shown;
+  for (std::size_t i = 0; i < first.kernels.size(); ++i) {
+    const auto is_hot = [&](const SweepPoint& point) {
+      Seconds all;
+      for (const SweptKernel& kernel : point.kernels) all += kernel.seconds;
+      return point.kernels[i].seconds > all * telling_share;
+    };
+    if (!first.program->run || std::ranges::any_of(sweep.points, is_hot)) shown.push_back(i);
+  }
+  return shown;
+}
+
 Table sweep_table(const Sweep& sweep) {
   const Prediction& first = sweep.first.explanation.prediction;
   const bool with_measurements = sweep.has_measurements(),
@@ -41,10 +57,11 @@ Table sweep_table(const Sweep& sweep) {
   if (with_measurements) heading.insert(heading.end(), {"measured", "quartiles"});
   add_row(leading, "kernel", heading);
   table.add_rule();
+  const std::vector<std::size_t> shown = kernels_to_show(sweep);
   for (const SweepPoint& point : sweep.points) {
     for (std::size_t i = 0; i < leading.size(); ++i)
       leading[i] = readable_value(sweep.axes[i], point.values[i]);
-    for (std::size_t i = 0; i < point.kernels.size(); ++i) {
+    for (const std::size_t i : shown) {
       add_row(leading, first.kernels[i].name, kernel_cells(point.kernels[i], first.sized, with_measurements));
     }
     if (with_total) add_row(leading, "total", {"", point.seconds ? readable(*point.seconds) : "-"});

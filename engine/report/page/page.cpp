@@ -44,6 +44,17 @@ pre, .listing { font: 0.8rem/1.35 monospace; }
 details { margin: 0.5rem 0; }
 details > :not(summary) { margin-left: 1.2rem; }
 summary { cursor: pointer; }
+details.row { margin: 0.15rem 0; }
+details.row > details.row { margin-left: 0; }
+.row > summary { display: grid; grid-template-columns: minmax(8rem, 22rem) minmax(3rem, 1fr) 4.5rem 2.8rem 7.5rem;
+                 gap: 0.6rem; align-items: center; font-size: 0.9rem; }
+.row > summary:hover { background: #f0f0f0; }
+.row > summary > :first-child { overflow-wrap: anywhere; }
+.row > summary > :first-child::before { content: "\25B8\A0"; }
+.row[open] > summary > :first-child::before { content: "\25BE\A0"; }
+.row .row > summary > :first-child { padding-left: 1.2rem; }
+.bar { height: 1rem; min-width: 1px; background: #0072b2; }
+.row .row .bar { height: 0.6rem; background: #56b4e9; }
 </style>
 )";
 
@@ -138,6 +149,16 @@ void Page::picture(const plot::Chart& chart, std::string_view caption) {
 void Page::begin_fold(std::string_view summary, bool open) {
   body_ += open ? "<details open>" : "<details>";
   element("summary", summary);
+}
+
+void Page::begin_bar(const Bar& bar) {
+  body_ += "<details class=\"row\"><summary>";
+  element("span", bar.name);
+  element("span", "", fmt::format(R"( class="bar" style="width: {:.1f}%")", 100 * bar.length));
+  element("span", bar.time, " class=\"number\"");
+  element("span", bar.share, " class=\"number\"");
+  element("span", bar.nature);
+  body_ += "</summary>\n";
 }
 
 void Page::end_fold() { body_ += "</details>\n"; }

@@ -31,6 +31,13 @@ class Page {
   void begin_fold(std::string_view summary, bool open = false);
   void end_fold();
 
+  struct Bar {
+    std::string name;
+    double length = 0;  // From 0 to 1.
+    std::string time, share, nature;
+  };
+  void begin_bar(const Bar& bar);  // A fold too.
+
   [[nodiscard]] std::string html() const;
 
  private:

@@ -7,6 +7,7 @@
 #include "engine/report/advice_report.hpp"
 #include "engine/report/comparison_report.hpp"
 #include "engine/report/labels.hpp"
+#include "engine/report/page/profile_section.hpp"
 #include "engine/report/page/sections.hpp"
 #include "engine/report/plot/pictures.hpp"
 #include "engine/report/verdict.hpp"
@@ -100,10 +101,14 @@ void add_changes(Page& page, const Advice& advice) {
 void add_compared_case(Page& page, const ComparedCase& one, const Vocabulary& words) {
   page.begin_fold(fmt::format("{} on one core of {}", one.variant, one.machine));
   const Explanation& explanation = one.exhibit->explanation;
-  add_kernel_table(page, explanation);
-  add_model_pictures(page, *one.exhibit);
-  add_source(page, *one.exhibit);
-  add_loops(page, explanation, words);
+  if (explanation.prediction.program->run) {
+    add_profile(page, *one.exhibit, words, 1);
+  } else {
+    add_kernel_table(page, explanation);
+    add_model_pictures(page, *one.exhibit);
+    add_source(page, *one.exhibit);
+    add_loops(page, explanation, words);
+  }
   add_conditions(page, explanation);
   page.end_fold();
 }
@@ -118,6 +123,7 @@ std::string accuracy_sentence(double median, double percentile_90) {
 
 std::string prediction_page(const Exhibit& exhibit, const Vocabulary& words) {
   const Prediction& prediction = exhibit.explanation.prediction;
+  if (prediction.program->run) return run_page(exhibit, words);
   Page page(page_title("Prediction", prediction));
   page.verdict(predicted_answer(prediction), predicted_findings(exhibit.explanation));
   add_unsupported_loops(page, prediction, words);
@@ -151,8 +157,13 @@ std::string advice_page(const Advice& advice, const Exhibit& exhibit, const Voca
   page.paragraph(advice.balance.sentence);
   page.picture(plot::upgrades_chart(advice));
   page.heading("Where the time goes");
-  add_model_pictures(page, exhibit);
-  add_code_and_assumptions(page, exhibit, words, sentences(advice.diagnostics, Role::assumption, words));
+  const std::vector<std::string> assumptions = sentences(advice.diagnostics, Role::assumption, words);
+  if (prediction.program->run) {
+    add_profile_and_assumptions(page, exhibit, words, assumptions);
+  } else {
+    add_model_pictures(page, exhibit);
+    add_code_and_assumptions(page, exhibit, words, assumptions);
+  }
   return page.html();
 }
 

@@ -22,24 +22,6 @@ std::string without_tabs(std::string_view line) {
   return text;
 }
 
-void add_listing(Page& page, const SourceListing& listing, const Prediction& prediction) {
-  Table table("rrrl", {"time", "share", "line", listing.file});
-  std::vector<std::size_t> marked;
-  int last = 0;
-  for (const ListedLine& line : listing.lines) {
-    if (last > 0 && line.number > last + 1) table.add({"", "", "…"});
-    last = line.number;
-    const bool has_time = line.seconds.value > 0;
-    if (line.has_loop) marked.push_back(table.rows().size());
-    table.add({has_time        ? readable(line.seconds)
-               : line.has_loop ? "-"
-                               : "",
-               has_time ? share_text(line.seconds, prediction) : "", std::to_string(line.number),
-               without_tabs(line.text)});
-  }
-  page.listing(table, marked);
-}
-
 void add_instructions(Page& page, const MachineVersion& steady) {
   const CoreTime& time = *steady.time;
   const std::vector<int> chain = has_telling_recurrence(time) ? time.critical_recurrence : std::vector<int>();
@@ -124,6 +106,24 @@ void add_kernel_table(Page& page, const Explanation& explanation) {
          fmt::format("{:.1f}", on_one_socket(explanation.kernels[i].scaling.points, explanation).speed_up)});
   }
   page.table(table);
+}
+
+void add_listing(Page& page, const SourceListing& listing, const Prediction& prediction) {
+  Table table("rrrl", {"time", "share", "line", listing.file});
+  std::vector<std::size_t> marked;
+  int last = 0;
+  for (const ListedLine& line : listing.lines) {
+    if (last > 0 && line.number > last + 1) table.add({"", "", "…"});
+    last = line.number;
+    const bool has_time = line.seconds.value > 0;
+    if (line.has_loop) marked.push_back(table.rows().size());
+    table.add({has_time        ? readable(line.seconds)
+               : line.has_loop ? "-"
+                               : "",
+               has_time ? share_text(line.seconds, prediction) : "", std::to_string(line.number),
+               without_tabs(line.text)});
+  }
+  page.listing(table, marked);
 }
 
 void add_source(Page& page, const Exhibit& exhibit) {

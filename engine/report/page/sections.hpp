@@ -12,6 +12,7 @@ namespace cyclecast {
 void add_unsupported_loops(Page& page, const Prediction& prediction, const Vocabulary& words);
 void add_model_pictures(Page& page, const Exhibit& exhibit);
 void add_kernel_table(Page& page, const Explanation& explanation);
+void add_listing(Page& page, const SourceListing& listing, const Prediction& prediction);
 void add_source(Page& page, const Exhibit& exhibit);
 // Each loop's figures, and its instructions with their port pressure and the critical recurrence.
 void add_loops(Page& page, const Explanation& explanation, const Vocabulary& words);
