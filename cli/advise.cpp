@@ -20,8 +20,8 @@ struct AdviseOptions : PredictionOptions {
 ExitStatus run_advise(const AdviseOptions& options, const std::vector<std::string>& compiler_flags) {
   options.views.check();
   const Machine machine = load_machine(options.machine, options.overrides);
-  const Conditions conditions = options.conditions();
-  const Build build = build_program(options.request(compiler_flags), machine.target, conditions.sizes);
+  const Conditions conditions = options.conditions(machine);
+  const Build build = options.build(compiler_flags, machine, conditions);
   const Advice advice = advise(build, machine, conditions);
   const Vocabulary words = words_for(*build.program);
   if (options.json) {

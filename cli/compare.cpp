@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
@@ -14,6 +16,8 @@
 #include "engine/report/page/pages.hpp"
 #include "engine/report/plot/pictures.hpp"
 #include "engine/support/error.hpp"
+#include "engine/support/text.hpp"
+#include "validation/timing/progress.hpp"
 
 namespace cyclecast::cli {
 namespace {
@@ -21,7 +25,7 @@ namespace {
 struct CompareOptions {
   PredictionOptions prediction;
   Views views{{"speed-up"}, true};
-  std::vector<std::string> inputs, machines;
+  std::vector<std::string> inputs, machines, compilers, flags;
   bool csv = false;
 };
 
@@ -65,10 +69,51 @@ std::vector<Machine> machines_of(const CompareOptions& options) {
   return machines;
 }
 
+// By machine: the options for all, with what --compiler-for and --flags-for add.
+std::vector<BuildOptions> builds_of(const CompareOptions& options, const BuildOptions& for_all) {
+  std::vector<BuildOptions> builds(options.machines.size(), for_all);
+  const auto for_each_named = [&](std::string_view flag, const std::vector<std::string>& words,
+                                  const auto& use) {
+    for (const std::string& word : words) {
+      const auto equals = word.find('=');
+      const std::string name = word.substr(0, equals);
+      const auto machine = std::ranges::find(options.machines, lower_case(name), lower_case);
+      if (equals == std::string::npos || machine == options.machines.end())
+        throw InputError(fmt::format("{} {}: start with a machine and '='; {}", flag, word,
+                                     suggest(name, options.machines)));
+      use(builds[machine - options.machines.begin()], word.substr(equals + 1));
+    }
+  };
+  for_each_named("--compiler-for", options.compilers,
+                 [](BuildOptions& build, const std::string& compiler) { build.compiler = compiler; });
+  for_each_named("--flags-for", options.flags, [](BuildOptions& build, const std::string& flags) {
+    std::ranges::move(split(flags, ' '), std::back_inserter(build.flags));
+  });
+  return builds;
+}
+
+Comparison comparison_of(const CompareOptions& options, const std::vector<std::string>& compiler_flags) {
+  const Request common = options.prediction.request(compiler_flags);
+  std::vector<Variant> variants;
+  for (const std::string& word : options.inputs) {
+    variants.push_back(variant_of(word, common));
+    variants.back().builds = builds_of(options, common.build);
+  }
+  shorten_names(variants);
+  const std::vector<Machine> machines = machines_of(options);
+  PredictionOptions first = options.prediction;
+  first.input = variants.front().request.input;
+  ProgressBar bar;
+  return compare(variants, machines, first.conditions(machines.front()), first.stated_cores(),
+                 bar.callback());
+}
+
 // Flags, unless every variant is a workload.
 Vocabulary words_for_all(const Comparison& comparison) {
   const auto is_workload = [](const ComparedCase& one) {
-    return !one.exhibit || one.exhibit->explanation.prediction.program->order == CallOrder::in_turn;
+    if (!one.exhibit) return true;
+    const Program& program = *one.exhibit->explanation.prediction.program;
+    return program.order == CallOrder::in_turn && !program.run;
   };
   return std::ranges::all_of(comparison.cases, is_workload) ? workload_words(flag_words) : flag_words;
 }
@@ -77,13 +122,7 @@ ExitStatus run_compare(const CompareOptions& options, const std::vector<std::str
   if (options.csv && options.prediction.json)
     throw InputError("--csv and --json are two formats; choose one");
   options.views.check();
-  std::vector<Variant> variants;
-  for (const std::string& word : options.inputs) {
-    variants.push_back(variant_of(word, options.prediction.request(compiler_flags)));
-  }
-  shorten_names(variants);
-  const Comparison comparison =
-      compare(variants, machines_of(options), options.prediction.conditions(), options.prediction.cores);
+  const Comparison comparison = comparison_of(options, compiler_flags);
   const Vocabulary words = words_for_all(comparison);
   if (options.csv) {
     write_comparison_csv(std::cout, comparison, words);
@@ -102,12 +141,15 @@ ExitStatus run_compare(const CompareOptions& options, const std::vector<std::str
 Subcommand compare_command() {
   const auto options = std::make_shared<CompareOptions>();
   std::vector<Option> all{
-      {"input", "INPUT", "The variants: files or workloads; FILE:FUNCTION picks one function",
+      {"input", "INPUT", "The variants: files, workloads or recordings; FILE:FUNCTION picks one function",
        &options->inputs, true},
       {"-m,--machine", "MACHINE", "A catalogue name or a machine file; repeat it for each",
        &options->machines, true}};
   std::ranges::move(options->prediction.shared(), std::back_inserter(all));
   std::ranges::find(all, "--cores", &Option::names)->help = "Cores of the team beside one core; default: all";
+  all.push_back({"--compiler-for", "MACHINE=CC", "Another compiler for one machine", &options->compilers});
+  all.push_back(
+      {"--flags-for", "MACHINE=FLAGS", "More compiler flags for one machine, in one word", &options->flags});
   all.push_back({"--csv", "", "Print CSV", &options->csv});
   return {"compare", "Set variants of a code against each other, on one or several machines",
           "cyclecast compare plain.c blocked.c -m xeon-6148 -m epyc-9654 -p n=20000",

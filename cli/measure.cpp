@@ -56,12 +56,13 @@ Machine quickly_calibrated(const std::vector<std::string>& overrides) {
 ExitStatus run_measure(const MeasureOptions& options, const std::vector<std::string>& compiler_flags) {
   options.views.check();
   const MeasuringOptions measuring = measuring_options(options);
-  const Conditions conditions = options.conditions();
+  options.reject_whole_programs();
   Request request = options.request(compiler_flags);
   request.callable = true;
   // A fault in the input shows before the seconds of calibrating, not after.
   Machine machine =
       options.machine.empty() ? uncalibrated_host() : load_machine(options.machine, options.overrides);
+  const Conditions conditions = options.conditions(machine);
   const Build build = build_program(request, machine.target, conditions.sizes);
   if (options.machine.empty()) {
     static_cast<void>(Planner(build.program, build.target).plan(machine, conditions));

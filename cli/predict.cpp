@@ -21,8 +21,8 @@ struct PredictOptions : PredictionOptions {
 ExitStatus run_predict(const PredictOptions& options, const std::vector<std::string>& compiler_flags) {
   options.views.check();
   const Machine machine = load_machine(options.machine, options.overrides);
-  const Conditions conditions = options.conditions();
-  const Build build = build_program(options.request(compiler_flags), machine.target, conditions.sizes);
+  const Conditions conditions = options.conditions(machine);
+  const Build build = options.build(compiler_flags, machine, conditions);
   const Explanation explanation = explain(Planner(build.program, build.target), machine, conditions);
   const Vocabulary words = words_for(*build.program);
   if (options.json) {
@@ -41,8 +41,9 @@ ExitStatus run_predict(const PredictOptions& options, const std::vector<std::str
 Subcommand predict_command() {
   const auto options = std::make_shared<PredictOptions>();
   std::vector<Option> accepted = options->all();
-  accepted.push_back({"--details", "", "Show each loop of a workload as well", &options->details});
-  return {"predict", "Predict the run time of the loops in a source, assembly or workload file",
+  accepted.push_back(
+      {"--details", "", "Show each loop of a workload or recording as well", &options->details});
+  return {"predict", "Predict the run time of a source, assembly or workload file, or a recording",
           "cyclecast predict jacobi.c -m xeon-e5-2680 -p n=6000 -- -fno-math-errno",
           options->views.added_to(std::move(accepted)),
           [options](const std::vector<std::string>& flags) { return run_predict(*options, flags); }};

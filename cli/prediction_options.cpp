@@ -3,10 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 
+#include "engine/explore/comparison.hpp"
+#include "engine/frontend/workload/recording.hpp"
 #include "engine/program/choices.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
+#include "validation/timing/progress.hpp"
 
 namespace cyclecast::cli {
 namespace {
@@ -44,6 +48,16 @@ int named(std::string_view flag, const std::string& word, const std::vector<std:
   return static_cast<int>(found - names.begin());
 }
 
+int team_cores(std::optional<int> stated, bool wants_all, int ranks, const Machine& machine) {
+  if (ranks < 1) throw InputError(fmt::format("--ranks {}: give 1 or more", ranks));
+  if (!stated) return wants_all ? whole_machine_for(ranks, machine) : ranks;
+  if (*stated % ranks != 0) {
+    throw InputError(fmt::format(
+        "--cores {}: {} ranks cannot share them equally; give a multiple, or other --ranks", *stated, ranks));
+  }
+  return *stated;
+}
+
 }  // namespace
 
 std::vector<Option> PredictionOptions::shared() {
@@ -51,7 +65,8 @@ std::vector<Option> PredictionOptions::shared() {
       {"-f,--function", "NAME", "The function, as written in the source; default: all with a loop",
        &function},
       {"-p,--param", "NAME=VALUE", "A size by its source name; '*=VALUE' gives all others", &sizes},
-      {"--cores", "N", "Physical cores to run on; default 1", &cores},
+      {"--cores", "N|all", "Physical cores to run on; default 1 for each rank", &cores},
+      {"--ranks", "R", "Processes that share those cores; default 1, or as recorded", &ranks},
       {"--cold", "", "A first call, not the steady state of repeated calls", &cold},
       {"--compiler", "CC", "The compiler whose instructions count; default clang or flang 22", &compiler},
       {"--compile-commands", "FILE", "Take flags from this compile_commands.json, or 'none'",
@@ -73,7 +88,8 @@ std::vector<Option> PredictionOptions::shared() {
 
 std::vector<Option> PredictionOptions::all(bool machine_required) {
   std::vector<Option> options{
-      {"input", "INPUT", "A C, C++, Fortran or assembly file, or a workload (.toml)", &input, true},
+      {"input", "INPUT", "A C, C++, Fortran or assembly file, or a workload or recording (.toml)", &input,
+       true},
       {"-m,--machine", "MACHINE", "A catalogue name or a machine file", &machine, machine_required}};
   std::ranges::move(shared(), std::back_inserter(options));
   return options;
@@ -83,7 +99,34 @@ Request PredictionOptions::request(const std::vector<std::string>& compiler_flag
   return {input, function, {compiler, compiler_flags, compile_commands}};
 }
 
-Conditions PredictionOptions::conditions() const {
+Build PredictionOptions::build(const std::vector<std::string>& compiler_flags, const Machine& machine,
+                               const Conditions& conditions) const {
+  ProgressBar bar;
+  Request asked = request(compiler_flags);
+  asked.progress = bar.callback();
+  return build_program(asked, machine.target, conditions.sizes);
+}
+
+std::optional<int> PredictionOptions::stated_cores() const {
+  if (cores.empty() || lower_case(cores) == "all") return std::nullopt;
+  int number = 0;
+  const auto [end, error] = std::from_chars(cores.data(), cores.data() + cores.size(), number);
+  if (error != std::errc() || end != cores.data() + cores.size())
+    throw InputError(fmt::format("--cores {}: give a whole number, or all", cores));
+  return number;
+}
+
+void PredictionOptions::reject_whole_programs() const {
+  if (recorded_ranks(input)) {
+    throw InputError(fmt::format(
+        "{}: a recording holds no data to run its functions on; time the program itself, built without "
+        "'cyclecast wrap', and set that beside 'cyclecast predict'",
+        input));
+  }
+  if (ranks > 1) throw InputError("--ranks: only one process can be measured; drop the option");
+}
+
+Conditions PredictionOptions::conditions(const Machine& machine) const {
   Conditions result;
   for_each_pair("-p", sizes, "NAME=VALUE", [&](const std::string& name, const std::string& value) {
     result.sizes[name] = parse_size_value(value);
@@ -97,7 +140,8 @@ Conditions PredictionOptions::conditions() const {
   for_each_pair("--call", prices, "NAME=CYCLES", [&](const std::string& name, const std::string& value) {
     result.data.prices[name] = parse_price(value);
   });
-  result.team.cores = cores.value_or(1);
+  result.team.ranks = ranks ? *ranks : recorded_ranks(input).value_or(1);
+  result.team.cores = team_cores(stated_cores(), !cores.empty(), result.team.ranks, machine);
   result.team.placement = static_cast<Placement>(named("--placement", placement, {"compact", "spread"}));
   result.team.first_touch =
       static_cast<FirstTouch>(named("--first-touch", first_touch, {"parallel", "serial"}));

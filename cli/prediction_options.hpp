@@ -3,14 +3,16 @@
 
 #include "cli/command.hpp"
 #include "engine/frontend/build.hpp"
+#include "engine/machine/machine.hpp"
 #include "engine/predict/conditions.hpp"
 
 namespace cyclecast::cli {
 
 struct PredictionOptions {
-  std::string input, function, machine, compiler, compile_commands, cache_model, placement, first_touch;
+  std::string input, function, machine, compiler, compile_commands, cache_model, placement, first_touch,
+      cores;
   std::vector<std::string> sizes, overrides, branch, mispredict, trips, locality, span, prices;
-  std::optional<int> cores;
+  std::optional<int> ranks;
   bool cold = false, json = false;
 
   // All but INPUT and --machine, whose number and need differ between subcommands.
@@ -19,7 +21,13 @@ struct PredictionOptions {
   [[nodiscard]] std::vector<Option> all(bool machine_required = true);
 
   [[nodiscard]] Request request(const std::vector<std::string>& compiler_flags) const;
-  [[nodiscard]] Conditions conditions() const;
+  // With a bar on standard error while a recording compiles.
+  [[nodiscard]] Build build(const std::vector<std::string>& compiler_flags, const Machine& machine,
+                            const Conditions& conditions) const;
+  [[nodiscard]] Conditions conditions(const Machine& machine) const;
+  [[nodiscard]] std::optional<int> stated_cores() const;  // Empty for all, or if none are given.
+  // For the subcommands that run code. Throws InputError.
+  void reject_whole_programs() const;
 };
 
 }  // namespace cyclecast::cli

@@ -75,12 +75,14 @@ SweepSpace space_of(const SweepOptions& options, const std::vector<std::string>&
       return machine_axis(machine, key, range, logarithmic);
     }));
   }
-  if (!options.cores.empty()) {
+  if (options.measure) fixed.reject_whole_programs();
+  fixed.cores = options.cores;
+  if (!options.cores.empty() && lower_case(options.cores) != "all") {
     const bool is_range = options.cores.find(':') != std::string::npos;
     SweepAxis cores = axis_from("--cores", options.cores, [&](const auto& /*name*/, const auto& range) {
       return cores_axis(is_range ? range : range + ":" + range, logarithmic);
     });
-    fixed.cores = static_cast<int>(cores.values.front());
+    fixed.cores = std::to_string(static_cast<int>(cores.values.front()));
     if (is_range) axes.push_back(std::move(cores));
   }
   if (axes.empty()) {
@@ -89,7 +91,10 @@ SweepSpace space_of(const SweepOptions& options, const std::vector<std::string>&
   }
   Request request = fixed.request(compiler_flags);
   request.callable = options.measure;
-  return {request, std::move(machine), fixed.conditions(), std::move(axes)};
+  ProgressBar bar;
+  request.progress = bar.callback();
+  Conditions conditions = fixed.conditions(machine);
+  return {request, std::move(machine), std::move(conditions), std::move(axes)};
 }
 
 plot::Chart chart_of(const Sweep& sweep, const std::string& kind, bool was_named) {
@@ -134,7 +139,7 @@ Subcommand sweep_command() {
   const auto option = [&](std::string_view names) -> Option& {
     return *std::ranges::find(all, names, &Option::names);
   };
-  option("--cores") = {"--cores", "N|FROM:TO", "Physical cores, or a range of them; default 1",
+  option("--cores") = {"--cores", "N|all|FROM:TO", "Physical cores, or a range of them; default 1",
                        &options->cores};
   option("-p,--param").help = "A size, or its range: NAME=FROM:TO:COUNT[:log]; a,b=... moves both";
   option("--set").help = "One key of the machine file, or its range: KEY=FROM:TO:COUNT[:log]";

@@ -31,7 +31,7 @@ std::string flag_words(const OptionUse& use) {
 }
 
 Vocabulary words_for(const Program& program) {
-  return program.order == CallOrder::in_turn ? workload_words(flag_words) : flag_words;
+  return program.order == CallOrder::in_turn && !program.run ? workload_words(flag_words) : flag_words;
 }
 
 }  // namespace cyclecast::cli

@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <mutex>
+#include <numeric>
 #include <set>
 #include <span>
 
+#include "engine/predict/extras.hpp"
 #include "engine/predict/findings.hpp"
 #include "engine/program/size_names.hpp"
 #include "engine/support/error.hpp"
@@ -23,7 +26,7 @@ constexpr double telling_ratio = 1.02;    // A judgement: closer times are a tie
 ComparedRun run_of(const Prediction& prediction) {
   ComparedRun run{.cores = prediction.cores, .updates_per_second = prediction.total.updates_per_second};
   if (!prediction.complete()) return run;
-  Seconds total;
+  Seconds total = seconds_of(prediction.extras);
   std::map<std::string, Seconds> by_bottleneck;
   std::map<BoundBy, Seconds> by_bound;
   for (const LoopPrediction& loop : prediction.loops) {
@@ -36,7 +39,7 @@ ComparedRun run_of(const Prediction& prediction) {
     by_bound[timing.bound] += time;
   }
   run.seconds = total;
-  if (total.value <= 0) return run;
+  if (total.value <= 0 || by_bound.empty()) return run;
   const auto time_of = [](const auto& entry) { return entry.second; };
   run.bottleneck = std::ranges::max_element(by_bottleneck, {}, time_of)->first;
   run.bound = std::ranges::max_element(by_bound, {}, time_of)->first;
@@ -65,15 +68,16 @@ ComparedCase case_of(const Variant& variant, const Machine& machine, Conditions 
             .team = {.cores = team_cores}};
   }
   const Planner planner(build.program, build.target);
-  conditions.team.cores = 1;
+  conditions.team.cores = conditions.team.ranks;
   Exhibit exhibit = exhibit_of(explain(planner, machine, conditions), build, conditions.team);
   const Prediction& alone = exhibit.explanation.prediction;
   conditions.team.cores = team_cores;
+  const Prediction together = evaluate(planner.plan(machine, conditions), machine, conditions);
   return {.variant = variant.name,
           .machine = machine.name,
-          .failure = failure_in(alone),
+          .failure = failure_in(alone.complete() ? together : alone),
           .one_core = run_of(alone),
-          .team = run_of(evaluate(planner.plan(machine, conditions), machine, conditions)),
+          .team = run_of(together),
           .per_iteration = !alone.sized,
           .exhibit = std::move(exhibit)};
 }
@@ -233,18 +237,33 @@ bool Comparison::complete() const {
   return std::ranges::all_of(cases, [](const ComparedCase& one) { return one.failure.empty(); });
 }
 
+int whole_machine_for(int ranks, const Machine& machine) {
+  return std::max(1, machine.topology.cores() / ranks) * ranks;
+}
+
 Comparison compare(const std::vector<Variant>& variants, const std::vector<Machine>& machines,
-                   Conditions conditions, std::optional<int> team_cores) {
+                   Conditions conditions, std::optional<int> team_cores,
+                   const decltype(Request::progress)& progress) {
   if (variants.size() * machines.size() > most_cases) {
     throw InputError(fmt::format("{} variants on {} machines are past the limit of {} cases; compare fewer",
                                  variants.size(), machines.size(), most_cases));
   }
   conditions.lenient = variants.size() > 1;
   std::vector<ComparedCase> cases(variants.size() * machines.size());
+  std::vector<double> compiled(cases.size());
+  std::mutex reporting;
   for_each_in_parallel(cases.size(), [&](std::size_t i) {
     const Machine& machine = machines[i / variants.size()];
-    cases[i] = case_of(variants[i % variants.size()], machine, conditions,
-                       team_cores.value_or(machine.topology.cores()));
+    Variant variant = variants[i % variants.size()];
+    if (!variant.builds.empty()) variant.request.build = variant.builds[i / variants.size()];
+    variant.request.progress = [&](double done, std::string_view) {
+      const std::scoped_lock lock(reporting);
+      compiled[i] = done / static_cast<double>(cases.size());
+      if (progress)
+        progress(std::accumulate(compiled.begin(), compiled.end(), 0.0), "compiling for each machine");
+    };
+    cases[i] = case_of(variant, machine, conditions,
+                       team_cores.value_or(whole_machine_for(conditions.team.ranks, machine)));
   });
   for (std::size_t variant = 0; variant < variants.size(); ++variant) {
     bool built = false;

@@ -13,6 +13,7 @@ namespace cyclecast {
 struct Variant {
   std::string name;
   Request request;
+  std::vector<BuildOptions> builds;  // By machine, in place of the request's; may be empty.
 };
 
 struct ComparedRun {
@@ -48,6 +49,10 @@ struct Comparison {
 // The team is the whole machine, unless `team_cores` is given. A size goes to the variants that have it. A
 // variant that fails on only some machines gets a failure there; else this throws InputError.
 [[nodiscard]] Comparison compare(const std::vector<Variant>& variants, const std::vector<Machine>& machines,
-                                 Conditions conditions, std::optional<int> team_cores);
+                                 Conditions conditions, std::optional<int> team_cores,
+                                 const decltype(Request::progress)& progress = {});
+
+// As many of its cores as the ranks can share equally.
+[[nodiscard]] int whole_machine_for(int ranks, const Machine& machine);
 
 }  // namespace cyclecast
