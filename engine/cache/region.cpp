@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "engine/cache/nest.hpp"
 
@@ -50,6 +51,11 @@ void repeat(Region& region, Axis copies) {
     }
   }
   region.axis[region.axes++] = copies;
+}
+
+bool same_addresses(const Region& a, const Region& b) {
+  return a.base == b.base && a.run == b.run &&
+         std::ranges::equal(std::span(a.axis).first(a.axes), std::span(b.axis).first(b.axes));
 }
 
 }  // namespace
@@ -187,7 +193,29 @@ void Coverage::cut_into_rows(Piece piece, double origin, double pitch) {
   push(units.count - head - (full_rows * per_row), 1);
 }
 
+// The arm of a stencil that runs across the rows looks the same in each, so one piece can stand for it. A
+// past owner never stands for a present one, or the reverse, since the one inherits from the other.
+void Coverage::find_twins(std::size_t first) {
+  distinct_.clear();
+  for (std::size_t i = first; i < pieces_.size(); ++i) {
+    Piece& piece = pieces_[i];
+    piece.twin = i;
+    piece.filled_row = -1;
+    if (piece.region.density < 1) continue;
+    const auto twin = std::ranges::find_if(distinct_, [&](std::size_t other) {
+      return same_addresses(pieces_[other].region, piece.region) &&
+             (pieces_[other].owner < present_) == (piece.owner < present_);
+    });
+    if (twin == distinct_.end()) {
+      distinct_.push_back(i);
+    } else {
+      piece.twin = *twin;
+    }
+  }
+}
+
 void Coverage::measure_bands(std::size_t first, double weight) {
+  find_twins(first);
   const std::size_t end = pieces_.size();
   const std::size_t first_edge = edges_.size();
   for (std::size_t i = first; i < end; ++i) {
@@ -200,7 +228,8 @@ void Coverage::measure_bands(std::size_t first, double weight) {
     const double height = edges_[edge + 1] - row;
     if (height == 0) continue;
     for (std::size_t i = first; i < end; ++i) {
-      if (pieces_[i].first_row <= row && row < pieces_[i].end_row) pieces_.push_back(pieces_[i]);
+      if (row < pieces_[i].first_row || row >= pieces_[i].end_row) continue;
+      if (std::exchange(pieces_[pieces_[i].twin].filled_row, row) != row) pieces_.push_back(pieces_[i]);
     }
     measure(end, weight * height);
     pieces_.resize(end);

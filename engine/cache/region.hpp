@@ -13,6 +13,8 @@ namespace cyclecast {
 
 struct Axis {
   double stride = 0, count = 1;
+
+  bool operator==(const Axis&) const = default;
 };
 
 // `run` bytes at base + the sum of a multiple of each stride. No two runs overlap.
@@ -58,12 +60,15 @@ class Coverage {
     int owner = 0;
     double credit = 1;  // The part of what it is first to cover that counts as fresh.
     double first_row = 0, end_row = 0;
+    std::size_t twin = 0;    // The first piece that leaves nothing of this one in the rows that they share.
+    double filled_row = -1;  // Of such a first piece: the latest band that it or one of its twins lay in.
   };
 
   void measure(std::size_t first, double weight);
   [[nodiscard]] double pitch_of(std::size_t first) const;
   void measure_misfits(std::size_t first, std::size_t end, double pitch, double weight);
   void cut_into_rows(Piece piece, double origin, double pitch);
+  void find_twins(std::size_t first);
   void measure_bands(std::size_t first, double weight);
   void measure_runs(std::size_t first, double weight);
   void credit_segment(std::size_t first, double address, double bytes);
@@ -71,6 +76,7 @@ class Coverage {
   int present_ = 0, owners_ = 0;
   std::vector<Piece> pieces_;  // A stack: each call works on those from `first` on.
   std::vector<double> edges_;  // Likewise.
+  std::vector<std::size_t> distinct_;
   std::vector<double> fresh_, inherited_;
   std::vector<std::pair<int, double>> takers_;
 };

@@ -64,6 +64,9 @@ class ReuseFinder {
     int step = 0, first = 0, end = 0;
     int end_of_array = 0;  // The visits before follow it, up to this one.
     Footprint counted;     // Its lines that no later step has touched so far.
+    bool spent = false;    // There are none, so it has nothing left to hand on.
+
+    [[nodiscard]] int size() const { return end - first; }
   };
 
   struct Body {
@@ -80,7 +83,7 @@ class ReuseFinder {
     return outline_.references[slot.reference];
   }
   [[nodiscard]] std::span<Slot> slots_of(const Visit& visit) {
-    return std::span(slots_).subspan(visit.first, visit.end - visit.first);
+    return std::span(slots_).subspan(visit.first, visit.size());
   }
 
   void visit_loop(int id, double weight, int sampled) {
@@ -213,37 +216,42 @@ class ReuseFinder {
   // Intersects a visit with those of up to one whole iteration before it.
   void measure(int index, int parts) {
     const Visit& now = visits_[index];
-    int end = index;
-    while (end < now.end_of_array && visits_[end].step >= now.step - parts) ++end;
-    const int present = now.end - now.first;
-    const int owners = visits_[end - 1].end - now.first;
-    coverage_.start(present, owners);
-    const auto add = [&](int slot) {
-      for (int i = slots_[slot].first_region; i < slots_[slot].end_region; ++i)
-        coverage_.add(regions_[i], slot - now.first);
-    };
-    for (int slot = now.first; slot < now.end; ++slot) add(slot);
-    // The last to come to a line is the latest to touch it.
-    for (int visit = index + 1; visit < end; ++visit) {
-      for (int slot = visits_[visit].end - 1; slot >= visits_[visit].first; --slot) add(slot);
+    unspent_.clear();
+    owners_.clear();
+    for (int each = index; each < now.end_of_array && visits_[each].step >= now.step - parts; ++each) {
+      if (visits_[each].spent) continue;
+      unspent_.push_back(each);
+      for (int slot = visits_[each].first; slot < visits_[each].end; ++slot) owners_.push_back(slot);
+      // The last to come to a line is the latest to touch it.
+      if (each > index) std::reverse(owners_.end() - visits_[each].size(), owners_.end());
+    }
+    const int present = now.size();
+    coverage_.start(present, owners_.size());
+    for (int owner = 0; owner < std::ssize(owners_); ++owner) {
+      const Slot& slot = slots_[owners_[owner]];
+      for (int i = slot.first_region; i < slot.end_region; ++i) coverage_.add(regions_[i], owner);
     }
     coverage_.measure();
-    for (int visit = index; visit < end; ++visit) recount(visits_[visit], now.first);
+    for (int first_owner = 0; const int visit : unspent_) {
+      recount(visits_[visit], first_owner);
+      first_owner += visits_[visit].size();
+    }
     for (int heir = 0; heir < present; ++heir) {
-      slots_[now.first + heir].fresh = coverage_.fresh(heir);
-      for (int source = present; source < owners; ++source) {
+      slots_[owners_[heir]].fresh = coverage_.fresh(heir);
+      for (int source = present; source < std::ssize(owners_); ++source) {
         const double bytes = coverage_.inherited(heir, source);
-        if (bytes > 0) inheritances_.push_back({now.first + heir, now.first + source, bytes});
+        if (bytes > 0) inheritances_.push_back({owners_[heir], owners_[source], bytes});
       }
     }
   }
 
   void recount(Visit& visit, int first_owner) {
-    if (reference(slots_[visit.first]).dirties) return;
+    constexpr double next_to_nothing = 1e-6;  // Bytes. Accesses under a branch never quite cover a line.
     Footprint lines;
-    for (int i = visit.first; i < visit.end; ++i) {
-      (reference(slots_[i]).common ? lines.common : lines.split) += coverage_.fresh(i - first_owner);
-    }
+    for (int owner = first_owner; owner < first_owner + visit.size(); ++owner)
+      (reference(slots_[owners_[owner]]).common ? lines.common : lines.split) += coverage_.fresh(owner);
+    visit.spent = lines.bytes() < next_to_nothing && first_owner > 0;
+    if (reference(slots_[visit.first]).dirties) return;
     lines.squares = lines.bytes() * lines.bytes();
     Footprint& total = unique_[visit.step];
     total = {std::max(0.0, total.common - visit.counted.common) + lines.common,
@@ -485,6 +493,7 @@ class ReuseFinder {
   std::vector<Footprint> since_, since_before_;
   std::vector<Inheritance> inheritances_;
   std::vector<std::pair<int, Footprint>> cycles_;
+  std::vector<int> unspent_, owners_;  // The visits and slots that are being measured.
   Coverage coverage_;
 };
 

@@ -1,5 +1,7 @@
 #include "engine/predict/plan_traffic.hpp"
 
+#include <algorithm>
+
 #include "engine/model/scaling.hpp"
 #include "engine/support/error.hpp"
 
@@ -36,16 +38,24 @@ std::vector<Traffic> PlanTraffic::by_loop(OfPass of_pass) const {
 PlanTraffic::PlanTraffic(const Plan& of_plan, const Machine& on_machine, const Conditions& under)
     : plan(of_plan), machine(on_machine), conditions(under) {
   check_team(machine, conditions.team);
-  for (const Pass& pass : plan.passes) analyses_.push_back(analyse(pass.nests));
+  for (const Pass& pass : plan.passes) analyses_.push_back(analyse(pass.nests, {}));
   as_asked_ = by_loop([](const Nests&, const Analysis& analysis) { return analysis.as_asked; });
 }
 
-PlanTraffic::Analysis PlanTraffic::analyse(const Nests& nests) const {
+PlanTraffic::PlanTraffic(const PlanTraffic& analysed, const Machine& on_machine, const Conditions& under)
+    : plan(analysed.plan), machine(on_machine), conditions(under) {
+  check_team(machine, conditions.team);
+  for (std::size_t pass = 0; pass < plan.passes.size(); ++pass)
+    analyses_.push_back(analyse(plan.passes[pass].nests, analysed.analyses_[pass].profile));
+  as_asked_ = by_loop([](const Nests&, const Analysis& analysis) { return analysis.as_asked; });
+}
+
+PlanTraffic::Analysis PlanTraffic::analyse(const Nests& nests, std::optional<ReuseProfile> profile) const {
   const Hierarchy hierarchy = hierarchy_of(machine, conditions.team);
-  Analysis analysis;
+  Analysis analysis{std::move(profile)};
   try {
     if (simulates()) analysis.as_asked = simulated_traffic(nests, hierarchy, start());
-    analysis.profile.emplace(nests, machine.line);
+    if (!analysis.profile) analysis.profile.emplace(nests, machine.line);
     if (!simulates()) analysis.as_asked = analysis.profile->traffic(hierarchy, start());
   } catch (const Unsupported& reason) {
     if (analysis.as_asked.empty()) analysis.unknown = reason.unknown;
@@ -69,15 +79,17 @@ std::vector<Traffic> PlanTraffic::on(const Hierarchy& hierarchy) const {
 
 std::vector<std::vector<LayerCondition>> PlanTraffic::layer_conditions() const {
   std::vector<std::vector<LayerCondition>> found(plan.loops.size());
-  for (int pass = 0; pass < std::ssize(analyses_); ++pass) {
-    if (!analyses_[pass].profile) continue;
-    for (const LayerCondition& condition : analyses_[pass].profile->layer_conditions(conditions.team.cores)) {
-      for (std::size_t i = 0; i < plan.loops.size(); ++i) {
-        const LoopSite& site = plan.loops[i].site;
-        if (plan.calls[site.call].pass == pass && site.account == condition.account)
-          found[i].push_back(condition);
-      }
-    }
+  std::vector<std::vector<LayerCondition>> by_pass;
+  by_pass.reserve(analyses_.size());
+  for (const Analysis& analysis : analyses_) {
+    by_pass.push_back(analysis.profile ? analysis.profile->layer_conditions(conditions.team.cores)
+                                       : std::vector<LayerCondition>());
+  }
+  for (std::size_t i = 0; i < plan.loops.size(); ++i) {
+    const LoopSite& site = plan.loops[i].site;
+    const auto own = std::ranges::equal_range(by_pass[plan.calls[site.call].pass], site.account, {},
+                                              &LayerCondition::account);
+    found[i].assign(own.begin(), own.end());
   }
   return found;
 }

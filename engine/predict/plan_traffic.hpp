@@ -16,6 +16,8 @@ class PlanTraffic {
  public:
   // Throws InputError for a team that the machine cannot have.
   PlanTraffic(const Plan& of_plan, const Machine& on_machine, const Conditions& under);
+  // The same plan without a new analysis. Precondition: the machines' cache lines are equally long.
+  PlanTraffic(const PlanTraffic& analysed, const Machine& on_machine, const Conditions& under);
 
   // All of these are by loop of the plan.
   [[nodiscard]] const std::vector<Traffic>& as_asked() const { return as_asked_; }
@@ -39,7 +41,7 @@ class PlanTraffic {
     std::optional<Diagnostic> unknown;
   };
 
-  [[nodiscard]] Analysis analyse(const Nests& nests) const;
+  [[nodiscard]] Analysis analyse(const Nests& nests, std::optional<ReuseProfile> profile) const;
   // `of_pass` gives a pass's traffic by account.
   template <class OfPass>
   [[nodiscard]] std::vector<Traffic> by_loop(OfPass of_pass) const;
