@@ -55,8 +55,7 @@ void check_validate_options(const ValidateOptions& options, const std::vector<st
     throw InputError(fmt::format("--cores {}: give 1 to {}, this host's physical cores", *options.cores,
                                  host().cores.size()));
   }
-  if (!options.save.empty()) check_writable(options.save);
-  options.views.check();
+  options.views.check({options.save});
 }
 
 Validation validation_for(const ValidateOptions& options) {

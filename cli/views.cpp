@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "engine/report/plot/gnuplot.hpp"
 #include "engine/report/plot/pictures.hpp"
@@ -23,6 +24,16 @@ void check_page_name(const std::filesystem::path& file) {
   if (!old.empty() && !old.starts_with("<!DOCTYPE html>")) {
     throw InputError(
         fmt::format("--html {}: this would replace a file that is no page; name a FILE.html", file.string()));
+  }
+}
+
+void check_outputs(const std::vector<std::string>& files) {
+  std::set<std::filesystem::path> taken;
+  for (const std::string& file : files) {
+    check_writable(file);
+    std::error_code ignored;
+    if (file != "-" && !std::filesystem::is_other(file, ignored) && !taken.insert(real_path(file)).second)
+      throw InputError(file + ": two outputs would go to this file; give each its own");
   }
 }
 
@@ -48,19 +59,19 @@ std::string Views::kind() const {
   return name;
 }
 
-void Views::check() const {
+void Views::check(std::vector<std::string> others) const {
   if (plot_.empty() && (names_kind() || keep_script_)) {
     throw InputError("--plot-kind and --keep-plot-files are about a picture; add --plot FILE");
   }
   if (!plot_.empty()) {
     (void)plot::format_of(plot_);
     (void)kind();
-    check_writable(plot_);
   }
-  if (!html_.empty()) {
-    check_writable(html_);
-    check_page_name(html_);
-  }
+  others.insert(others.end(), {plot_, html_});
+  if (keep_script_) others.insert(others.end(), {plot_ + ".gp", plot_ + ".dat"});
+  std::erase(others, "");
+  check_outputs(others);
+  if (!html_.empty()) check_page_name(html_);
   if (wanted()) plot::require_gnuplot();
 }
 

@@ -21,8 +21,9 @@ class Views {
   Views(std::vector<std::string> kinds, bool has_page) : kinds_(std::move(kinds)), has_page_(has_page) {}
 
   [[nodiscard]] std::vector<Option> added_to(std::vector<Option> options);
-  // For the start of a run, so that a long one does not end in a refusal. Throws InputError.
-  void check() const;
+  // For the start of a run, so that a long one does not end in a refusal. `others` are the run's other
+  // outputs. Throws InputError.
+  void check(std::vector<std::string> others = {}) const;
 
   [[nodiscard]] bool wanted() const { return !plot_.empty() || !html_.empty(); }
   [[nodiscard]] bool names_kind() const { return !kind_.empty(); }

@@ -92,7 +92,7 @@ class LayerReader {
 
  private:
   fs::path base_path(const Setting& name) {
-    auto path = toml_file(chain_.back().parent_path() / name.text());
+    auto path = toml_file(folder_of(chain_.back()) / name.text());
     // A file may be called as the catalogue machine that it changes.
     if (!path || fs::equivalent(*path, chain_.back())) {
       if (auto shipped = toml_file(catalogue_folder() / lower_case(name.text()))) path = std::move(shipped);

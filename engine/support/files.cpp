@@ -7,9 +7,11 @@
 #include <llvm/Support/Error.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <cstring>
 #include <random>
 
@@ -32,10 +34,23 @@ std::error_code write_in_place(const fs::path& path, std::string_view contents) 
   return error;
 }
 
+// The file that a symbolic link leads to, whether it exists or not.
+fs::path link_target(const fs::path& path) {
+  std::error_code ignored;
+  if (!fs::is_symlink(path, ignored)) return path;
+  return fs::weakly_canonical(fs::absolute(path).parent_path() / fs::read_symlink(path, ignored), ignored);
+}
+
+// Renaming a draft over a read-only file would succeed.
+void refuse_read_only(const fs::path& file) {
+  if (access(file.c_str(), W_OK) != 0 && errno == EACCES && access(file.c_str(), F_OK) == 0)
+    throw InputError(file.string() + ": the file is read-only; name another, or make it writable");
+}
+
 std::error_code replace_file(const fs::path& path, std::string_view contents) {
   const std::scoped_lock no_interrupt(leftovers().mutex);
   std::error_code ignored;
-  const fs::path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
+  const fs::path target = link_target(path);
   const fs::path draft = target.parent_path() / fmt::format(".cyclecast-{:08x}", std::random_device()());
   int descriptor = -1;
   std::error_code error =
@@ -68,8 +83,9 @@ void check_writable(const fs::path& file) {
   if (file.filename().empty() || fs::is_directory(file, ignored)) {
     throw InputError(fmt::format("{}: this names no file; add a file name", file.string()));
   }
+  refuse_read_only(file);
   if (!fs::exists(file, ignored) || fs::is_regular_file(file, ignored)) {
-    const auto folder = fs::absolute(file).parent_path();
+    const auto folder = fs::absolute(link_target(file)).parent_path();
     if (access(folder.c_str(), W_OK) == 0) return;
     throw InputError(
         fmt::format("{}: cannot write it: {}; check the folder", file.string(), std::strerror(errno)));
@@ -103,11 +119,19 @@ std::string read_text(const fs::path& path) {
 void write_atomically(const fs::path& path, std::string_view contents) {
   std::error_code ignored;
   const bool is_stream = path == "-" || fs::is_other(path, ignored);
+  if (!is_stream) refuse_read_only(path);
   if (const auto error = is_stream ? write_in_place(path, contents) : replace_file(path, contents)) {
     throw InputError(fmt::format("{}: cannot write it: {}; check the folder and its free space",
                                  path.string(), error.message()));
   }
 }
+
+fs::path real_path(const fs::path& file) {
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::absolute(link_target(file)), ignored);
+}
+
+fs::path folder_of(const fs::path& file) { return link_target(file).parent_path(); }
 
 fs::path shipped_folder(std::string_view name) {
   // bin/, lib/ or lib/<architecture>/ lie below the prefix.
@@ -122,11 +146,15 @@ fs::path shipped_folder(std::string_view name) {
 
 ScratchFolder::ScratchFolder() {
   const std::scoped_lock lock(leftovers().mutex);
-  llvm::SmallString<128> created;
-  if (const auto error = llvm::sys::fs::createUniqueDirectory("cyclecast", created)) {
-    throw InputError("cannot make a temporary folder: " + error.message() + "; set TMPDIR to a writable one");
+  // LLVM's createUniqueDirectory would also replace each % in TMPDIR.
+  llvm::SmallString<128> parent;
+  llvm::sys::path::system_temp_directory(/*ErasedOnReboot=*/true, parent);
+  std::string name = fs::path(parent.c_str()) / "cyclecast-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) {
+    throw InputError(fmt::format("cannot make a temporary folder: {}; set TMPDIR to a writable one",
+                                 std::strerror(errno)));
   }
-  path_ = fs::absolute(std::string(created));
+  path_ = fs::absolute(name);
   leftovers().paths.insert(path_);
 }
 

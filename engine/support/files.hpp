@@ -10,11 +10,18 @@ namespace cyclecast {
 // the size limit.
 [[nodiscard]] std::string read_text(const std::filesystem::path& path);
 
-// Replaces the file in one step, so that a failure leaves the old one whole. Throws InputError.
+// Replaces the file in one step, so that a failure leaves the old one whole. Throws InputError, also for a
+// read-only file.
 void write_atomically(const std::filesystem::path& path, std::string_view contents);
 
 // For before a long run whose result goes to this file. Throws InputError.
 void check_writable(const std::filesystem::path& file);
+
+// The one name of a file that need not exist yet: absolute, and without symbolic links.
+[[nodiscard]] std::filesystem::path real_path(const std::filesystem::path& file);
+
+// Where the paths inside this file start from: its folder, or for a symbolic link its target's.
+[[nodiscard]] std::filesystem::path folder_of(const std::filesystem::path& file);
 
 // A folder that ships with the program ("machine_models", "kernels", "validation"): in the installed tree
 // beside the running code, else in the source tree.

@@ -16,7 +16,6 @@
 #include <chrono>
 #include <csignal>
 #include <cstring>
-#include <thread>
 #include <utility>
 
 #include "engine/support/error.hpp"
@@ -99,31 +98,33 @@ pid_t start(const Command& command, const Pipe& output, const Pipe& errors) {
   return child;
 }
 
-// False if the deadline came before both pipes closed.
-bool collect(const Pipe& output, const Pipe& errors, Clock::time_point deadline, Outcome& outcome) {
+// Leaves the child unreaped, so that its group's number stays taken.
+bool has_exited(pid_t child) {
+  siginfo_t info{};
+  return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+// Reads until the child has exited and nothing more is waiting, since its own children may keep the pipes
+// open. False if the deadline came first.
+bool collect(pid_t child, const Pipe& output, const Pipe& errors, Clock::time_point deadline,
+             Outcome& outcome) {
   constexpr std::size_t most_kept = 1U << 30;
+  constexpr long nanoseconds_while_open = 20'000'000, nanoseconds_once_closed = 100'000;
   std::array<pollfd, 2> pipes{{{output.reading_end(), POLLIN, 0}, {errors.reading_end(), POLLIN, 0}}};
   const std::array texts{&outcome.output, &outcome.errors};
   std::array<char, 1 << 16> chunk;
-  while (pipes[0].fd >= 0 || pipes[1].fd >= 0) {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
-    if (left <= 0) return false;
-    if (poll(pipes.data(), pipes.size(), static_cast<int>(std::min<long>(left, 60'000))) <= 0) continue;
-    for (std::size_t i = 0; i < pipes.size(); ++i) {
+  while (Clock::now() < deadline) {
+    const bool exited = has_exited(child), open = pipes[0].fd >= 0 || pipes[1].fd >= 0;
+    if (exited) kill(-child, SIGKILL);
+    const timespec patience{.tv_nsec = exited ? 0 : open ? nanoseconds_while_open : nanoseconds_once_closed};
+    const int ready = ppoll(pipes.data(), pipes.size(), &patience, nullptr);
+    if (ready == 0 && exited) return true;
+    for (std::size_t i = 0; i < pipes.size() && ready > 0; ++i) {
       if (pipes[i].revents == 0) continue;
       const auto count = read(pipes[i].fd, chunk.data(), chunk.size());
       if (count <= 0) pipes[i].fd = -1;
       if (count > 0 && texts[i]->size() < most_kept) texts[i]->append(chunk.data(), count);
     }
-  }
-  return true;
-}
-
-// Leaves the child unreaped, so that its group's number stays taken.
-bool await_exit(pid_t child, Clock::time_point deadline) {
-  for (siginfo_t info{}; Clock::now() < deadline;
-       std::this_thread::sleep_for(std::chrono::microseconds(100))) {
-    if (waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0) return true;
   }
   return false;
 }
@@ -145,7 +146,7 @@ Outcome run(const Command& command) {
   const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(
                                            std::chrono::duration<double>(command.time_limit.value));
   Outcome outcome;
-  outcome.timed_out = !collect(output, errors, deadline, outcome) || !await_exit(child, deadline);
+  outcome.timed_out = !collect(child, output, errors, deadline, outcome);
 
   const std::scoped_lock lock(leftovers().mutex);
   kill(-child, SIGKILL);

@@ -196,9 +196,9 @@ std::vector<RecordedRun> read_runs(const fs::path& table) {
   std::vector<RecordedRun> runs;
   for (const CsvRow& row :
        parse_csv(read_text(table), table.string(), {"measured", "measured_seconds", "meas_cy_cl", "meas"})) {
-    auto run = row.has_column("meas_cy_cl") ? stencil_run(row, table.parent_path())
+    auto run = row.has_column("meas_cy_cl") ? stencil_run(row, folder_of(table))
                : row.has_column("meas")     ? streaming_run(row)
-                                            : general_run(row, table.parent_path());
+                                            : general_run(row, folder_of(table));
     if (run) runs.push_back(std::move(*run));
   }
   if (runs.empty()) throw InputError(table.string() + ": no row has a measurement; add one");

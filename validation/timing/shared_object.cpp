@@ -19,7 +19,8 @@ Outcome build_library(std::string_view text, const char* ending, const std::file
   write_atomically(source, std::string(text) + "\n");
   flags.insert(flags.begin(),
                {llvm_tool("clang"), "-fPIC", "-shared", "-Wl,-z,noexecstack", source, "-o", file});
-  return run({flags});
+  // clang takes a % in the path of its temporary files for a placeholder.
+  return run({flags, {"TMPDIR=."}, file.parent_path()});
 }
 
 SharedObject::SharedObject(const std::filesystem::path& file, SymbolScope scope) {

@@ -216,7 +216,7 @@ void check_workload_format(const Setting& root) {
 
 Workload read_workload(const fs::path& file, const std::string& only) {
   const Setting root = Setting::read(file);
-  const fs::path folder = file.parent_path();
+  const fs::path folder = folder_of(file);
   check_workload_format(root);
 
   Workload workload{.program = {.title = word_or(root, "name", file.stem().string()),

@@ -155,6 +155,17 @@ std::string script_of(const Chart& chart, Format format, const std::string& data
   return script + "plot " + (index == 0 ? "NaN notitle" : joined(plots, ", \\\n     ")) + '\n';
 }
 
+// gnuplot escapes < in a text, but not >, and XML forbids "]]>".
+std::string with_escaped_text(std::string_view svg) {
+  std::string escaped;
+  bool in_tag = false;
+  for (const char byte : svg) {
+    escaped += byte == '>' && !in_tag ? "&gt;" : std::string_view(&byte, 1);
+    if (byte == '<' || byte == '>') in_tag = byte == '<';
+  }
+  return escaped;
+}
+
 }  // namespace
 
 Format format_of(const std::filesystem::path& file) {
@@ -182,7 +193,7 @@ std::string drawn(const Chart& chart, Format format) {
     throw InputError(fmt::format("gnuplot failed; use version 5.4 or later, built with cairo\n{}",
                                  trimmed(outcome.errors)));
   }
-  return std::move(outcome.output);
+  return format == Format::svg ? with_escaped_text(outcome.output) : std::move(outcome.output);
 }
 
 void save(const Chart& chart, const std::filesystem::path& file, bool keep_script) {
