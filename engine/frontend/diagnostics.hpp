@@ -6,10 +6,6 @@
 
 namespace cyclecast::says {
 
-inline constexpr DiagnosticOf<std::string> recorded_flags{
-    "recorded-flags", Role::assumption, "flags come from {0}", "<compile-commands none> ignores it"};
-inline constexpr DiagnosticOf<std::string, std::string, std::string> generic_cpu{
-    "generic-cpu", Role::assumption, "{0} does not know the CPU {1}, so it was given {2}"};
 inline constexpr DiagnosticOf<> contiguous_arrays{"contiguous-arrays", Role::assumption,
                                                   "assumed-shape and allocatable arrays are contiguous"};
 inline constexpr DiagnosticOf<> involved_conditions{
