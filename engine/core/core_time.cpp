@@ -133,7 +133,7 @@ class LoopTimer {
       }
     }
     if (!unpriced_.empty()) throw Unsupported(unpriced_calls(unpriced_));
-    link_loads_to_stores(ops_, loop_, model_);
+    link_loads_to_stores(ops_, loop_, model_, options_.distances);
     if (std::ranges::any_of(code_.blocks, &BlockLayout::guards_errno))
       add_once(time_.diagnostics, says::no_errno_path({}));
   }

@@ -138,7 +138,8 @@ void keep_if_critical(const std::vector<Dependency>& part, std::span<const int> 
 
 }  // namespace
 
-void link_loads_to_stores(std::vector<MicroOp>& ops, const MachineLoop& loop, const PortModel& model) {
+void link_loads_to_stores(std::vector<MicroOp>& ops, const MachineLoop& loop, const PortModel& model,
+                          std::span<const StreamDistance> distances) {
   const auto operand = [&](int op) -> const MemoryOperand& {
     return *loop.instructions[ops[op].instruction].memory;
   };
@@ -148,7 +149,12 @@ void link_loads_to_stores(std::vector<MicroOp>& ops, const MachineLoop& loop, co
   }
   for (int op = 0; op < int(ops.size()); ++op) {
     if (!ops[op].loads() || !can_forward(operand(op))) continue;
-    const auto& load = operand(op);
+    MemoryOperand load = operand(op);
+    if (const auto given = std::ranges::find(distances, load.stream, &StreamDistance::stream);
+        given != distances.end()) {
+      load.stream = given->other;
+      load.offset += given->bytes;
+    }
     auto& source = ops[op].forwarded_from;
     for (const auto& [stream, offset] :
          {std::pair{load.earlier_stream, load.earlier_offset}, {load.stream, load.offset}}) {

@@ -8,12 +8,14 @@
 #include <vector>
 
 #include "engine/core/micro_ops.hpp"
+#include "engine/core/options.hpp"
 
 namespace cyclecast {
 
 // Ties each load to the latest store that wrote its bytes, and gives it the forwarding time as its latency.
-// Accesses in different streams are taken not to overlap.
-void link_loads_to_stores(std::vector<MicroOp>& ops, const MachineLoop& loop, const PortModel& model);
+// Accesses in different streams are taken not to overlap, unless their distance is given.
+void link_loads_to_stores(std::vector<MicroOp>& ops, const MachineLoop& loop, const PortModel& model,
+                          std::span<const StreamDistance> distances);
 
 struct Chains {
   double recurrence = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -18,6 +19,14 @@ struct BranchWays {
   bool operator==(const BranchWays&) const = default;
 };
 
+// Offset x of one of a loop's streams is offset x + `bytes` of another.
+struct StreamDistance {
+  int stream = 0, other = 0;
+  std::int64_t bytes = 0;
+
+  bool operator==(const StreamDistance&) const = default;
+};
+
 struct CoreOptions {
   double branch_probability = 0.5;           // Of falling through a branch, if there are no `ways`.
   std::optional<double> misprediction_rate;  // Per data-dependent branch; default: its rarer arm's share.
@@ -28,6 +37,7 @@ struct CoreOptions {
   // The code only leads to the loops that matter: no pipeline, and memcpy, memset and OpenMP's runtime cost
   // just a call. Implied for a function's body and for a loop with inner loops.
   bool overhead_only = false;
+  std::vector<StreamDistance> distances;  // Of loads from stores, where only the sizes tell.
 
   bool operator==(const CoreOptions&) const = default;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/calls.hpp"
+#include "engine/predict/carried_streams.hpp"
 
 namespace cyclecast {
 namespace {
@@ -69,7 +70,8 @@ const Schedule& StretchTimes::of(int number, int loop) const {
   const Cycles bare = bare_call(timetable_.model());
   CoreOptions options{.misprediction_rate = misprediction_rate(bound_, loop),
                       .ways = stretch.ways,
-                      .call_prices = bound_.data.prices};
+                      .call_prices = bound_.data.prices,
+                      .distances = carried_streams(bound_, loop, code_.loops[stretch.machine_loop])};
   for (const OuterCall* call : free_calls_) {
     if (call->stretch == number) options.overheads.try_emplace(call->site->callee, bare);
   }
