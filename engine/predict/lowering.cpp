@@ -5,6 +5,7 @@
 
 #include "engine/predict/diagnostics.hpp"
 #include "engine/predict/extents.hpp"
+#include "engine/predict/packing.hpp"
 #include "engine/predict/reshaping.hpp"
 #include "engine/program/size_expression.hpp"
 #include "engine/program/size_names.hpp"
@@ -79,6 +80,8 @@ class Lowerer {
     access.array = input_.arrays[source.array];
     access.share = share;
     access.account = input_.accounts[host];
+    access.approximate = !source.strides || source.packing;
+    if (source.packing) access = packed(access, source, bound_, index, input_.line);
 
     access.non_temporal |= source.stores && input_.shapes[index].non_temporal;
     if (source.index) access.scatter = scatter_of(source, access, index);

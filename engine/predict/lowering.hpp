@@ -13,6 +13,7 @@ struct LoweringInput {
   const std::vector<std::string>& array_names;  // The pass's.
   std::int64_t repeats = 1;
   bool serial = false;
+  Bytes line;
 };
 
 // Adds to the loops' diagnostics, and marks those whose emitted order cannot be followed as unknown.

@@ -2,12 +2,12 @@
 #include <algorithm>
 
 #include "engine/predict/call_plan.hpp"
+#include "engine/predict/cross_check.hpp"
 #include "engine/predict/diagnostics.hpp"
 #include "engine/predict/loop_work.hpp"
 #include "engine/predict/lowering.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
-#include "engine/predict/cross_check.hpp"
 
 namespace cyclecast {
 namespace {
@@ -143,9 +143,10 @@ CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting) {
   }
   for (const Position& place : counted.execution.uncounted)
     add_once(plan.diagnostics, says::uncounted_code(place, place.line));
-  plan.statements = lower(
-      bound, {counted.shapes, accounts, plan.arrays, plan.array_names, setting.count, setting.call.serial},
-      setting.binder);
+  plan.statements = lower(bound,
+                          {counted.shapes, accounts, plan.arrays, plan.array_names, setting.count,
+                           setting.call.serial, setting.line},
+                          setting.binder);
   for (const int index : nests.listed)
     plan.loops.push_back(planned_source_loop(nests, bound, index, accounts[index], counted, times, setting));
   plan.sizes = std::move(bound.sizes);

@@ -40,6 +40,12 @@ void add_array_choices(const Expression& pointer, const Expression& when,
   found.emplace_back(normalised(pointer), when);
 }
 
+Expression with_moves(const Expression& address, bool always) {
+  return normalised(address.replaced([&](const Expression& part) {
+    return leaf_number(part, Leaf::moving) ? std::optional<Expression>(always ? 1 : 0) : std::nullopt;
+  }));
+}
+
 }  // namespace
 
 Expression Addresses::finished(const Expression& expression) const {
@@ -125,8 +131,16 @@ std::vector<Addresses::Way> Addresses::ways(llvm::Value* pointer, const llvm::Lo
   std::vector<Way> found;
   for (const auto& [choice, when] : choices) {
     if (choice.constant()) continue;  // An absent optional array.
-    found.push_back({access_at(choice, pointer, scope, depth), when});
-    found.back().access.steered = steered;
+    Way way{access_at(with_moves(choice, true), pointer, scope, depth), with_moves(when, true)};
+    way.access.steered = steered;
+    (void)any_leaf(choice, [&](const Expression& part) {
+      if (const auto number = leaf_number(part, Leaf::moving)) way.packer = &translator_.packer(*number);
+      return way.packer != nullptr;
+    });
+    if (way.packer != nullptr)
+      way.access.packing = {access_at(with_moves(choice, false), pointer, scope, depth).address,
+                            numbers_.at(way.packer->loop)};
+    found.push_back(std::move(way));
   }
   return found;
 }

@@ -13,8 +13,9 @@ class Addresses {
 
   // One way that a pointer can go; several if it is chosen at run time.
   struct Way {
-    SourceAccess access;  // With array, address, strides and index.
-    Expression when = 1;  // In sizes.
+    SourceAccess access;             // With array, address, strides and index.
+    Expression when = 1;             // In sizes.
+    const Packer* packer = nullptr;  // What moves its packing index, if it has one.
   };
   // `depth` loops enclose the access; those beyond `scope` are ours, with counters already in `extra`.
   [[nodiscard]] std::vector<Way> ways(llvm::Value* pointer, const llvm::Loop* scope, int depth,

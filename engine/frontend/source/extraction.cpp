@@ -21,6 +21,7 @@
 #include "engine/frontend/source/guards.hpp"
 #include "engine/frontend/source/ir.hpp"
 #include "engine/frontend/source/loop_extent.hpp"
+#include "engine/frontend/source/variables.hpp"
 #include "engine/program/polynomial.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
@@ -66,7 +67,8 @@ class Extractor {
         symbols_(kernel_, places_),
         translator_(loops, dominators, evolution, places_, symbols_),
         addresses_(translator_, symbols_, numbers_),
-        guards_(kernel_, translator_, addresses_, loops) {}
+        guards_(kernel_, translator_, addresses_, loops),
+        variables_(kernel_, function, loops, dominators, evolution, places_, numbers_) {}
 
   Kernel run() {
     for (auto& argument : function_.args()) {
@@ -79,6 +81,7 @@ class Extractor {
     }
     kernel_.result = type_of(function_.getReturnType());
     visit_within(nullptr, llvm::ReversePostOrderTraversal<llvm::Function*>(&function_));
+    variables_.finish();
     symbols_.settle_sizes();
     return std::move(kernel_);
   }
@@ -109,8 +112,11 @@ class Extractor {
     const llvm::Loop* loop = loops_.getLoopFor(&block);
     try {
       if (loop != nullptr && loop->getHeader() == &block) enter(*loop);
-      if (loop != nullptr && !numbers_.contains(loop)) return;
-      for (auto& instruction : block) visit(instruction, loop);
+      if (loop != nullptr && !numbers_.contains(loop)) return variables_.pass_over(*loop);
+      for (auto& instruction : block) {
+        visit(instruction, loop);
+        variables_.visit(instruction);
+      }
     } catch (const std::runtime_error& error) {
       if (!numbers_.contains(loop)) throw;
       mark_unknown(kernel_.loops[numbers_[loop]], error);
@@ -269,11 +275,13 @@ class Extractor {
                   bool stores, const Expression& along = 0) {
     const llvm::Loop* scope = loops_.getLoopFor(instruction.getParent());
     const bool own_loop = !kernel_.loops[number].library_call.empty();
-    for (auto& [access, when] : addresses_.ways(pointer, scope, kernel_.loops[number].depth + 1, along)) {
+    for (auto& [access, when, packer] :
+         addresses_.ways(pointer, scope, kernel_.loops[number].depth + 1, along)) {
       access.type = type;
       access.stores = stores;
       access.non_temporal = instruction.hasMetadata(llvm::LLVMContext::MD_nontemporal) && stores;
       access.guard = own_loop ? 0 : guards_.of(instruction.getParent(), when);
+      if (packer != nullptr && packer->block != nullptr) access.packing->guard = guards_.of(packer->block);
       access.order = ++order_;
       access.position = user_position(instruction.getDebugLoc().get());
       ValueType& element = kernel_.arrays[access.array].element;
@@ -299,6 +307,7 @@ class Extractor {
   std::map<const llvm::Loop*, int> numbers_;
   Addresses addresses_;
   Guards guards_;
+  VariableFinder variables_;
   std::map<const llvm::Loop*, Redundancy> redundancy_;
 
   int order_ = 0;

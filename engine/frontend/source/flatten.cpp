@@ -22,6 +22,7 @@
 
 #include "engine/frontend/source/pieces.hpp"
 #include "engine/frontend/source/places.hpp"
+#include "engine/frontend/source/variables.hpp"
 
 namespace cyclecast {
 namespace {
@@ -167,6 +168,7 @@ void shadow_place(llvm::Function& function, const Place& place, const std::vecto
     builder.SetInsertPoint(call->getNextNode());
     builder.CreateStore(reloaded(place, type, builder), shadow);
   }
+  note_changed_place(function, place);
   for (auto* use : uses) use->setOperand(llvm::isa<llvm::StoreInst>(use) ? 1 : 0, shadow);
 }
 

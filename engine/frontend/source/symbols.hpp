@@ -17,6 +17,7 @@ enum class Leaf : char {
   array = '&',    // The start of one.
   datum = '?',    // A value that only the data knows.
   branch = '!',   // 1 if a data-dependent branch's condition holds.
+  moving = '^',   // 1 if an index that data moves on always does so, 0 if it never does.
   previous = '%'  // A variable's value one iteration earlier, while its step is being found.
 };
 

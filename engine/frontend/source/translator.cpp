@@ -287,46 +287,6 @@ Expression Translator::loaded(llvm::LoadInst& load) {
   return leaf(Leaf::datum, static_cast<int>(data_.size()) - 1);
 }
 
-// A variable that ScalarEvolution cannot follow, as when an inner loop advances it.
-Expression Translator::recurrence(llvm::PHINode& phi) {
-  constexpr int most_open = 4;  // Each repeats the work of those inside it.
-  const llvm::Loop* loop = loops_.getLoopFor(phi.getParent());
-  if (!loop->isLoopSimplifyForm() || open_recurrences_ >= most_open) return unknown(&phi);
-  llvm::Value* following = phi.getIncomingValueForBlock(loop->getLoopLatch());
-  Expression start = value(phi.getIncomingValueForBlock(loop->getLoopPreheader()), loop);
-  // Buffers that swap roles cause the same traffic in every pass.
-  const auto* swapped = llvm::dyn_cast<llvm::PHINode>(following);
-  if (swapped != nullptr && swapped->getParent() == phi.getParent() && phi.getType()->isPointerTy())
-    return start;
-
-  const Expression previous = leaf(Leaf::previous, open_recurrences_++);
-  const Memory before = memory_;
-  memory_.values[&phi] = previous;
-  const Expression after = value(following, loop);
-  memory_ = before;
-  --open_recurrences_;
-
-  Expression step = normalised(with_data_choices(after, true) - previous);
-  const Expression other_step = normalised(with_data_choices(after, false) - previous);
-  // A cursor that data moves on, as in a filter, is taken to move every time.
-  const bool moves_alike = step == other_step;
-  const bool comparable_steps = moves_alike || (step.constant() && other_step.constant());
-  if (comparable_steps && step.constant() == 0) step = other_step;
-  const auto slope = linear_in(step, counter(loop));
-  if (comparable_steps && slope && !contains(step, previous) && !depends_on_data(step)) {
-    const Expression k = counter(loop);
-    const Expression moved = slope->rest * k + slope->slope * k * (k - 1) / 2;
-    if (moves_alike) return start + moved;
-    return select(is_less(unknown(&phi), 0), start + moved,
-                  start + moved + step);  // Tests on it stay data's.
-  }
-  const bool chained = any_leaf(after, [&](const Expression& part) {
-    const auto number = leaf_number(part, Leaf::datum);
-    return number && data_[*number].loaded_from && contains(*data_[*number].loaded_from, previous);
-  });
-  return unknown(&phi, {.changes_in = loop, .chained = chained});
-}
-
 Expression Translator::unknown(llvm::Value* value) {
   const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
   return unknown(value, {instruction == nullptr ? nullptr : loops_.getLoopFor(instruction->getParent())});

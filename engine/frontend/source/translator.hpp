@@ -6,6 +6,7 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 
+#include <deque>
 #include <map>
 
 #include "engine/frontend/source/symbols.hpp"
@@ -22,6 +23,12 @@ struct Datum {
   std::optional<Expression> loaded_from;
   int bytes = 0;
   bool chained = false;
+};
+
+// Moves an index on in some iterations of a loop only, as a filter does.
+struct Packer {
+  const llvm::Loop* loop = nullptr;
+  llvm::BasicBlock* block = nullptr;  // Null if no one branch does it.
 };
 
 struct LoopCount {
@@ -47,6 +54,7 @@ class Translator {
   [[nodiscard]] Expression counter(const llvm::Loop* loop) const;
   [[nodiscard]] const llvm::Loop* counted_loop(int number) const { return numbered_[number]; }
   [[nodiscard]] const Datum& datum(int number) const { return data_[number]; }
+  [[nodiscard]] const Packer& packer(int number) const { return packers_[number]; }
   [[nodiscard]] llvm::Instruction* branch(int number) const { return branches_[number]; }
   // The innermost loop round `scope` in which the expression changes.
   [[nodiscard]] const llvm::Loop* changes_in(const Expression& expression, const llvm::Loop* scope) const;
@@ -62,11 +70,14 @@ class Translator {
   Expression comparison(llvm::CmpInst& comparison);
   Expression real(llvm::Value* value, const llvm::Loop* scope);
   Expression loaded(llvm::LoadInst& load);
-  Expression recurrence(llvm::PHINode& phi);
   Expression unknown(llvm::Value* value);
   Expression unknown(llvm::Value* value, Datum datum);
   Expression remembered(llvm::Value* value, Expression result);
   Expression seen_from(const Expression& expression, const llvm::Loop* scope);
+
+  // recurrences.cpp
+  Expression recurrence(llvm::PHINode& phi);
+  std::optional<Expression> stepped(llvm::PHINode& phi, const Expression& change, llvm::BasicBlock* mover);
 
   // control_flow.cpp
   Expression merged(llvm::PHINode& phi);
@@ -93,6 +104,7 @@ class Translator {
   std::vector<Datum> data_;
   std::map<const llvm::Value*, int> datum_of_value_;
   std::vector<llvm::Instruction*> branches_;
+  std::deque<Packer> packers_;
   int open_recurrences_ = 0;
 };
 
