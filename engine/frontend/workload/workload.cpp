@@ -10,6 +10,7 @@
 #include "engine/program/choices.hpp"
 #include "engine/program/size_expression.hpp"
 #include "engine/support/error.hpp"
+#include "engine/support/files.hpp"
 #include "engine/support/settings.hpp"
 #include "engine/support/text.hpp"
 
