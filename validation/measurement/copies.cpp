@@ -30,7 +30,7 @@ void nest_in_copies(std::vector<Statement>& body, const std::vector<ByteRange>& 
 }  // namespace
 
 Plan with_copies(Plan plan, int copies) {
-  for (auto& [nests, names] : plan.passes) {
+  for (auto& [nests, names, cold] : plan.passes) {
     nest_in_copies(nests.body, touched_ranges(nests));
     nests.body = {Loop{.trips = copies, .parallel = true, .body = std::move(nests.body)}};
   }

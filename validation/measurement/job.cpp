@@ -119,7 +119,7 @@ Bytes Job::memory() const {
 
 std::vector<Job> jobs_of(const Trial& trial, const Plan& plan) {
   std::vector<Job> jobs;
-  for (const auto& [nests, names] : plan.passes) {
+  for (const auto& [nests, names, cold] : plan.passes) {
     Job& job = jobs.emplace_back(Job{.sizes = plan.sizes});
     const std::vector<ByteRange> ranges = touched_ranges(nests);
     for (std::size_t i = 0; i < names.size(); ++i) job.arrays.push_back({names[i], ranges[i]});
