@@ -87,7 +87,7 @@ std::vector<BuildOptions> builds_of(const CompareOptions& options, const BuildOp
   for_each_named("--compiler-for", options.compilers,
                  [](BuildOptions& build, const std::string& compiler) { build.compiler = compiler; });
   for_each_named("--flags-for", options.flags, [](BuildOptions& build, const std::string& flags) {
-    std::ranges::move(split(flags, ' '), std::back_inserter(build.flags));
+    std::ranges::move(toolchain::command_words(flags), std::back_inserter(build.flags));
   });
   return builds;
 }

@@ -13,9 +13,7 @@ namespace {
 
 BuildOptions options_of_unit(const RecordedSource& source, const Request& request) {
   BuildOptions options = request.build;
-  if (options.compiler.empty()) options.compiler = source.compiler;
-  options.compile_commands = "none";
-  options.flags.insert(options.flags.begin(), source.flags.begin(), source.flags.end());
+  options.recorded = {request.input, true, source.folder, source.compiler, source.flags};
   return options;
 }
 

@@ -17,20 +17,30 @@ void check_team(const Machine& machine, const Team& team) {
   }
 }
 
+Traffic weighted(Traffic traffic, double weight) {
+  for (LinkTraffic& link : traffic) {
+    for (Bytes* bytes : {&link.loaded, &link.allocated, &link.written_back, &link.evicted, &link.streamed,
+                         &link.scattered, &link.strided})
+      *bytes *= weight;
+  }
+  return traffic;
+}
+
 }  // namespace
 
 template <class OfPass>
 std::vector<Traffic> PlanTraffic::by_loop(OfPass of_pass) const {
   std::vector<std::vector<Traffic>> by_pass(analyses_.size());
   for (std::size_t pass = 0; pass < analyses_.size(); ++pass) {
-    if (!analyses_[pass].unknown) by_pass[pass] = of_pass(plan.passes[pass].nests, analyses_[pass]);
+    if (!analyses_[pass].unknown) by_pass[pass] = of_pass(plan.passes[pass], analyses_[pass]);
   }
   std::vector<Traffic> traffic;
   traffic.reserve(plan.loops.size());
   for (const PlannedLoop& loop : plan.loops) {
     const auto& accounts = by_pass[plan.calls[loop.site.call].pass];
     const bool counted = loop.site.account >= 0 && loop.site.account < std::ssize(accounts);
-    traffic.push_back(counted ? accounts[loop.site.account] : Traffic(machine.caches.size()));
+    traffic.push_back(counted ? weighted(accounts[loop.site.account], plan.calls[loop.site.call].weight)
+                              : Traffic(machine.caches.size()));
   }
   return traffic;
 }
@@ -38,25 +48,25 @@ std::vector<Traffic> PlanTraffic::by_loop(OfPass of_pass) const {
 PlanTraffic::PlanTraffic(const Plan& of_plan, const Machine& on_machine, const Conditions& under)
     : plan(of_plan), machine(on_machine), conditions(under) {
   check_team(machine, conditions.team);
-  for (const Pass& pass : plan.passes) analyses_.push_back(analyse(pass.nests, {}));
-  as_asked_ = by_loop([](const Nests&, const Analysis& analysis) { return analysis.as_asked; });
+  for (const Pass& pass : plan.passes) analyses_.push_back(analyse(pass, {}));
+  as_asked_ = by_loop([](const Pass&, const Analysis& analysis) { return analysis.as_asked; });
 }
 
 PlanTraffic::PlanTraffic(const PlanTraffic& analysed, const Machine& on_machine, const Conditions& under)
     : plan(analysed.plan), machine(on_machine), conditions(under) {
   check_team(machine, conditions.team);
   for (std::size_t pass = 0; pass < plan.passes.size(); ++pass)
-    analyses_.push_back(analyse(plan.passes[pass].nests, analysed.analyses_[pass].profile));
-  as_asked_ = by_loop([](const Nests&, const Analysis& analysis) { return analysis.as_asked; });
+    analyses_.push_back(analyse(plan.passes[pass], analysed.analyses_[pass].profile));
+  as_asked_ = by_loop([](const Pass&, const Analysis& analysis) { return analysis.as_asked; });
 }
 
-PlanTraffic::Analysis PlanTraffic::analyse(const Nests& nests, std::optional<ReuseProfile> profile) const {
+PlanTraffic::Analysis PlanTraffic::analyse(const Pass& pass, std::optional<ReuseProfile> profile) const {
   const Hierarchy hierarchy = hierarchy_of(machine, conditions.team);
   Analysis analysis{std::move(profile)};
   try {
-    if (simulates()) analysis.as_asked = simulated_traffic(nests, hierarchy, start());
-    if (!analysis.profile) analysis.profile.emplace(nests, machine.line);
-    if (!simulates()) analysis.as_asked = analysis.profile->traffic(hierarchy, start());
+    if (simulates()) analysis.as_asked = simulated_traffic(pass.nests, hierarchy, start_of(pass));
+    if (!analysis.profile) analysis.profile.emplace(pass.nests, machine.line);
+    if (!simulates()) analysis.as_asked = analysis.profile->traffic(hierarchy, start_of(pass));
   } catch (const Unsupported& reason) {
     if (analysis.as_asked.empty()) analysis.unknown = reason.unknown;
   }
@@ -65,15 +75,15 @@ PlanTraffic::Analysis PlanTraffic::analyse(const Nests& nests, std::optional<Reu
 
 std::vector<Traffic> PlanTraffic::isolated() const {
   const Hierarchy hierarchy = hierarchy_of(machine, {});
-  return by_loop([&](const Nests& nests, const Analysis& analysis) {
-    return simulates() ? simulated_traffic(nests, hierarchy, Start::isolated)
+  return by_loop([&](const Pass& pass, const Analysis& analysis) {
+    return simulates() ? simulated_traffic(pass.nests, hierarchy, Start::isolated)
                        : analysis.profile->traffic(hierarchy, Start::isolated);
   });
 }
 
 std::vector<Traffic> PlanTraffic::on(const Hierarchy& hierarchy) const {
-  return by_loop([&](const Nests&, const Analysis& analysis) {
-    return analysis.profile ? analysis.profile->traffic(hierarchy, start()) : analysis.as_asked;
+  return by_loop([&](const Pass& pass, const Analysis& analysis) {
+    return analysis.profile ? analysis.profile->traffic(hierarchy, start_of(pass)) : analysis.as_asked;
   });
 }
 
@@ -82,7 +92,7 @@ std::vector<std::vector<LayerCondition>> PlanTraffic::layer_conditions() const {
   std::vector<std::vector<LayerCondition>> by_pass;
   by_pass.reserve(analyses_.size());
   for (const Analysis& analysis : analyses_) {
-    by_pass.push_back(analysis.profile ? analysis.profile->layer_conditions(conditions.team.cores)
+    by_pass.push_back(analysis.profile ? analysis.profile->layer_conditions(conditions.team.threads())
                                        : std::vector<LayerCondition>());
   }
   for (std::size_t i = 0; i < plan.loops.size(); ++i) {
@@ -90,6 +100,7 @@ std::vector<std::vector<LayerCondition>> PlanTraffic::layer_conditions() const {
     const auto own = std::ranges::equal_range(by_pass[plan.calls[site.call].pass], site.account, {},
                                               &LayerCondition::account);
     found[i].assign(own.begin(), own.end());
+    for (LayerCondition& condition : found[i]) condition.saved *= plan.calls[site.call].weight;
   }
   return found;
 }

@@ -41,11 +41,13 @@ class PlanTraffic {
     std::optional<Diagnostic> unknown;
   };
 
-  [[nodiscard]] Analysis analyse(const Nests& nests, std::optional<ReuseProfile> profile) const;
+  [[nodiscard]] Analysis analyse(const Pass& pass, std::optional<ReuseProfile> profile) const;
   // `of_pass` gives a pass's traffic by account.
   template <class OfPass>
   [[nodiscard]] std::vector<Traffic> by_loop(OfPass of_pass) const;
-  [[nodiscard]] Start start() const { return conditions.cold ? Start::cold : Start::warm; }
+  [[nodiscard]] Start start_of(const Pass& pass) const {
+    return conditions.cold || pass.cold ? Start::cold : Start::warm;
+  }
   [[nodiscard]] bool simulates() const { return conditions.cache_model == CacheModel::simulate; }
 
   std::vector<Analysis> analyses_;  // By pass.

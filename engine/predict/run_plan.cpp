@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/core/calls.hpp"
+#include "engine/frontend/binary/math_symbols.hpp"
 #include "engine/predict/estimates.hpp"
 #include "engine/predict/extras.hpp"
 #include "engine/predict/run_diagnostics.hpp"
@@ -143,7 +144,8 @@ std::map<std::string, Cycles> prices_of_callees(const Function& function, const 
     for (const control::CallSite& site : caller.calls) {
       const bool followed = site.callee != caller.symbol &&
                             std::ranges::count(at_hand, site.callee, &control::Function::symbol) > 0;
-      if (!followed && site.service == control::Service::opaque && !listed_price(site.callee, {}, model, 0))
+      if (!followed && site.service == control::Service::opaque && !is_costly_math(site.callee) &&
+          !listed_price(site.callee, {}, model, 0))
         prices[site.callee] = bare_call(model);
     }
   }

@@ -106,10 +106,12 @@ Flags remove_rejected(Flags& flags, const std::string& program, Language languag
 
 Invocation invocation_for(const fs::path& source, const BuildOptions& options, const Target& target,
                           const fs::path& scratch) {
-  const auto recorded = recorded_command(source, options.compile_commands);
+  const auto recorded =
+      options.recorded ? options.recorded : recorded_command(source, options.compile_commands);
   Invocation invocation{.language = language_of(source)};
   Diagnostics& assumptions = invocation.assumptions;
-  if (recorded) assumptions.push_back(says::recorded_flags({}, recorded->database.string()));
+  if (recorded && !options.recorded)
+    assumptions.push_back(says::recorded_flags({}, recorded->database.string()));
   if (recorded && invocation.language == Language::c && builds_as_cxx(*recorded))
     invocation.language = Language::cxx;
   const Driver driver = recorded && options.compiler.empty()

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/frontend/toolchain/database.hpp"
 #include "engine/frontend/toolchain/flags.hpp"
 #include "engine/machine/target.hpp"
 #include "engine/support/diagnostic.hpp"
@@ -16,6 +17,7 @@ struct BuildOptions {
   std::vector<std::string> flags;
   std::filesystem::path compile_commands;  // Empty: looked for from the source's folder upwards.
   std::vector<std::string> keep;  // C and C++ functions to keep out of line, each behind a global pointer.
+  std::optional<toolchain::RecordedCommand> recorded;  // From a recording, in place of a database's.
 };
 
 namespace toolchain {
