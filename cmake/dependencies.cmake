@@ -16,7 +16,7 @@ set(llvm_parts LLVM)
 if(TARGET LLVMSupport AND TARGET ZLIB::ZLIB AND TARGET zstd::libzstd_shared)
   llvm_map_components_to_libnames(llvm_parts
     aarch64asmparser aarch64desc aarch64disassembler aarch64info x86asmparser x86desc x86disassembler x86info
-    bitreader debuginfodwarf mca remarks scalaropts)
+    bitreader bitwriter debuginfodwarf linker mca remarks scalaropts)
 endif()
 target_link_libraries(cyclecast_llvm INTERFACE
   "$<IF:$<BOOL:$<TARGET_PROPERTY:CYCLECAST_STATIC_LLVM>>,${llvm_parts},LLVM>")

@@ -7,6 +7,7 @@
 
 #include "engine/frontend/binary/readers.hpp"
 #include "engine/frontend/matching/matching.hpp"
+#include "engine/frontend/partners.hpp"
 #include "engine/frontend/source/functions.hpp"
 #include "engine/frontend/source/openmp.hpp"
 #include "engine/frontend/source/own_code.hpp"
@@ -60,22 +61,22 @@ struct Translation {
   std::shared_ptr<const MachineCode> code;
 };
 
-// `make_object` and `read_kernels` are given the unit, and run side by side.
+// `make_object` and `read_kernels` run side by side. They are given the unit, and its serial IR.
 Translation translated(const std::filesystem::path& source, const BuildOptions& options, const Target& target,
-                       const auto& make_object, const auto& read_kernels) {
+                       const Partners& partners, const auto& make_object, const auto& read_kernels) {
   auto unit = std::make_shared<Unit>();
   const Compiler& compiler = unit->compiler.emplace(source, options, target, unit->scratch.path());
   auto code = std::async(std::launch::async, [&] {
-    unit->object = make_object(*unit);
+    unit->object = partners.object(make_object(*unit), compiler, target);
     return std::make_shared<const MachineCode>(read_object(unit->object, target));
   });
   auto directives = std::async(std::launch::async, [&] {
-    const auto ir = compiler.openmp_ir();
+    const auto ir = partners.openmp_ir(compiler.openmp_ir());
     return ir ? read_worksharing(*ir) : std::vector<Worksharing>();
   });
   Translation result{unit};
   try {
-    result.found = read_kernels(*unit);
+    result.found = read_kernels(partners.serial_ir(compiler.serial_ir()));
   } catch (const InputError&) {
     code.get();  // The user's own compiler has the first word on an error.
     throw;
@@ -87,10 +88,10 @@ Translation translated(const std::filesystem::path& source, const BuildOptions& 
 }
 
 Attempt attempt(const std::filesystem::path& source, const Names& functions, const BuildOptions& options,
-                const Target& target) {
+                const Target& target, const Partners& partners) {
   auto [unit, found, code] = translated(
-      source, options, target, [](const Unit& own) { return own.compiler->object(); },
-      [&](const Unit& own) { return find_kernels(own.compiler->serial_ir(), source, functions); });
+      source, options, target, partners, [](const Unit& own) { return own.compiler->object(); },
+      [&](const std::filesystem::path& ir) { return find_kernels(ir, source, functions); });
   Attempt result{unit, {}, found.others};
   for (std::size_t i = 0; i < found.kernels.size(); ++i) {
     Kernel& kernel = found.kernels[i];
@@ -153,13 +154,16 @@ void require_functions(const Attempt& tried, const std::filesystem::path& source
 std::vector<CompiledFunction> compile_functions(const std::filesystem::path& source, const Names& functions,
                                                 const BuildOptions& options, const Target& target,
                                                 bool callable) {
-  Attempt tried = attempt(source, functions, options, target);
+  Partners partners;
+  Attempt tried = attempt(source, functions, options, target, partners);
+  while (partners.add_for(tried.functions, options, target))
+    tried = attempt(source, functions, options, target, partners);
   BuildOptions keeping = options;
   keeping.keep = functions.empty() && tried.functions.empty() ? unused_functions(*tried.unit, source)
                                                               : worth_keeping(tried, functions, callable);
   if (!keeping.keep.empty() && tried.unit->compiler->language() != Language::fortran) {
     try {
-      tried = attempt(source, functions, keeping, target);
+      tried = attempt(source, functions, keeping, target, partners);
     } catch (const InputError&) {
       // A mistyped, private or overloaded name has no address to take; the first attempt says what there is.
       require_functions(tried, source, functions);
@@ -175,9 +179,9 @@ std::vector<CompiledFunction> compile_functions(const std::filesystem::path& sou
 std::vector<CompiledFunction> compile_own_code(const std::filesystem::path& source, const Names& symbols,
                                                const BuildOptions& options, const Target& target) {
   auto [unit, found, code] = translated(
-      source, options, target,
+      source, options, target, {},
       [&](const Unit& own) { return object_keeping(symbols, *own.compiler, own.scratch.path()); },
-      [&](const Unit& own) { return FoundKernels{own_kernels(own.compiler->serial_ir(), symbols)}; });
+      [&](const std::filesystem::path& ir) { return FoundKernels{own_kernels(ir, symbols)}; });
   std::vector<CompiledFunction> functions;
   for (Kernel& kernel : found.kernels) {
     if (kernel.loops.empty()) kernel.loops.push_back({.position = {source.filename()}, .trips = 1});

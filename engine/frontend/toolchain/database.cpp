@@ -56,15 +56,20 @@ std::optional<RecordedCommand> look_up(const fs::path& source, const fs::path& d
   if (!entries) refuse(database, llvm::toString(entries.takeError()));
   const fs::path home = folder_of(database);
   std::optional<RecordedCommand> recorded;
-  std::set<fs::path> fortran_folders;
+  std::set<fs::path> fortran_folders, others;
   for (const Entry& entry : *entries) {
     const fs::path file = home / entry.directory / entry.file;
     if (language_by_ending(file) == Language::fortran) fortran_folders.insert(file.parent_path());
-    if (std::error_code ignored; recorded || !fs::equivalent(file, source, ignored)) continue;
+    std::error_code ignored;
+    const bool is_wanted = fs::equivalent(file, source, ignored);
+    if (!is_wanted) others.insert(file.lexically_normal());
+    if (recorded || !is_wanted) continue;
     recorded = {database, named, home / entry.directory};
     read_command(entry, *recorded);
   }
-  if (recorded) recorded->fortran_folders.assign(fortran_folders.begin(), fortran_folders.end());
+  if (!recorded) return std::nullopt;
+  recorded->fortran_folders.assign(fortran_folders.begin(), fortran_folders.end());
+  recorded->other_sources.assign(others.begin(), others.end());
   return recorded;
 }
 

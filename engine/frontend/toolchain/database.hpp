@@ -16,6 +16,7 @@ struct RecordedCommand {
   std::string compiler;          // Without launchers such as ccache.
   Words arguments;               // With response files expanded.
   std::vector<std::filesystem::path> fortran_folders;  // Those of all the build's Fortran sources.
+  std::vector<std::filesystem::path> other_sources;    // Of the same build.
 };
 
 // The entry for `source`. With no database given, the nearest one in the source's folder, those above it or
