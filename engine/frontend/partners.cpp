@@ -1,6 +1,7 @@
 #include "engine/frontend/partners.hpp"
 
 #include <fmt/core.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 #include <algorithm>
