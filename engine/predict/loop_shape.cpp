@@ -88,7 +88,7 @@ double sharpened(double estimate, const MachineLoop& loop) {
         std::abs(estimate - std::round(estimate)) > 0.01)
       return size;
   }
-  return estimate < 1 ? estimate : std::round(estimate);
+  return estimate < 1 / tolerance ? estimate : std::round(estimate);
 }
 
 bool stores_only_past_caches(const MachineLoop& loop) {
@@ -145,7 +145,12 @@ LoopShape shape_of(const BoundKernel& bound, int loop, const Execution& executio
   double inside = 1;  // Iterations of the innermost loop in one of `level`.
   for (int level = loop; level >= 0; inside *= bound.loops[level].mean_trips(), level = loops[level].parent) {
     const auto step = step_through(machine_loop, bound, loop, loops[level].depth);
-    if (!step) continue;
+    // An outer loop's stride can be a multiple of the innermost's, but masked lanes end with the row.
+    const auto overshoots = [&] {
+      return *step > 2 * estimate &&
+             stretch.trips / stretch.entries * *step > bound.loops[level].mean_trips() + *step;
+    };
+    if (!step || overshoots()) continue;
     const int copies = loops[loop].parent < 0 ? 1 : std::max(1, int(std::floor(estimate / *step + 0.25)));
     shape.iterations_per_trip = *step * copies;
     shape.copies = copies;
@@ -158,8 +163,9 @@ LoopShape shape_of(const BoundKernel& bound, int loop, const Execution& executio
   }
   // One entry goes through several rows.
   const double span = stretch.trips / stretch.entries * shape.iterations_per_trip / shape.copies;
-  const bool spans_rows =
-      shape.level == loop && shape.iterations_per_trip >= row && span > 1.5 * row && loops[loop].parent >= 0;
+  const bool spans_rows = shape.level == loop && shape.iterations_per_trip >= row &&
+                          (span > row + shape.iterations_per_trip / shape.copies || shape.copies >= row) &&
+                          loops[loop].parent >= 0;
   if (machine_loop.is_function || spans_rows || !machine_loop.inner_loops.empty()) {
     shape.reshaping = Reshaping::unrolled;
     shape.level = machine_loop.is_function ? -1 : loops[loop].parent;

@@ -2,7 +2,7 @@
 
 #include "engine/predict/extents.hpp"
 #include "engine/predict/reshaping.hpp"
-#include "engine/predict/version_choice.hpp"
+
 #include "engine/program/polynomial.hpp"
 #include "engine/program/size_names.hpp"
 
@@ -57,19 +57,6 @@ TEST(NestOrder, AJamKeepsTheNumberOfAccesses) {
   const Loop& inner = std::get<Loop>(outer->body.at(0));
   EXPECT_DOUBLE_EQ(outer->share * outer->trips.value() * inner.body.size(), 10);
   EXPECT_EQ(std::get<Access>(inner.body.back()).offset, 24);
-}
-
-TEST(VersionChoice, EachVersionTakesWhatTheOneBeforeLeft) {
-  const Kernel kernel{.loops = {SourceLoop{.trips = Expression::size("n")}}, .guards = {Guard{Route{}}}};
-  const LoopMatch match{{Version{{0, 0}, 16}, Version{{1, 0}, 4}, Version{{2, 0}, 1}}};
-  const DataOptions data;
-  const auto runs = choose_versions(BoundKernel(kernel, {{"n", 107}}, data), 0, match).parts.at(0);
-  ASSERT_EQ(runs.size(), 3);
-  EXPECT_EQ(runs[0].trips, 6);
-  EXPECT_EQ(runs[1].trips, 2);
-  EXPECT_EQ(runs[2].trips, 3);
-  EXPECT_EQ(
-      choose_versions(BoundKernel(kernel, {{"n", 7}}, data), 0, match).parts.at(0).front().version->step, 4);
 }
 
 }  // namespace

@@ -27,7 +27,9 @@ class SkeletonBuilder {
         decoded_(*code.decoded),
         skeleton_{.convention = convention_of(decoded_.listing.target.isa),
                   .addresses = decoded_.listing.addresses} {
-    for (const auto& [symbol, outline] : decoded_.outlines) at_address_.try_emplace(outline.address, symbol);
+    for (const auto& [symbol, outline] : decoded_.outlines) {
+      if (outline.address != 0) at_address_.try_emplace(outline.address, symbol);
+    }
   }
 
   control::Skeleton build(const std::string& symbol) {

@@ -1,6 +1,7 @@
 #include "engine/frontend/matching/matching.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "engine/frontend/binary/skeleton.hpp"
@@ -17,8 +18,34 @@ bool is_work(const Instruction& instruction) {
   return instruction.operations.total() > 0 || !instruction.callee.empty() || moves_data(instruction);
 }
 
-bool computes(const SourceLoop& loop) {
-  return std::ranges::any_of(loop.steps, [](const Step& step) { return step.operations.total() > 0; });
+// What tells loops in one place apart: the shares of their kinds of arithmetic, and whether they store.
+struct Mix {
+  Operations operations;
+  bool stores = false;
+
+  [[nodiscard]] double distance_to(const Mix& other) const {
+    double distance = stores == other.stores ? 0 : 1;
+    for (const auto kind :
+         {&Operations::adds, &Operations::multiplies, &Operations::divides, &Operations::roots})
+      distance += std::abs(operations.*kind / std::max(1.0, operations.total()) -
+                           other.operations.*kind / std::max(1.0, other.operations.total()));
+    return distance;
+  }
+};
+
+Mix mix_of(const SourceLoop& loop) {
+  Mix mix{.stores = std::ranges::any_of(loop.accesses, &SourceAccess::stores)};
+  for (const Step& step : loop.steps) mix.operations.add(step.operations);
+  return mix;
+}
+
+Mix mix_of(const MachineLoop& loop) {
+  Mix mix;
+  for (const Instruction& instruction : loop.instructions) {
+    mix.operations.add(instruction.operations);
+    mix.stores |= moves_data(instruction) && instruction.memory->stores;
+  }
+  return mix;
 }
 
 std::vector<Ownership> shares_of(const Votes& votes) {
@@ -49,7 +76,8 @@ class Attribution {
       const control::Function& function = skeleton.functions[frame.function];
       for (int loop = 0; loop < std::ssize(function.loops); ++loop) attribute(frame, function, loop);
       for (std::size_t call = 0; call < function.calls.size(); ++call)
-        emitted_.call_owners[frame.first_call + call] = loop_at(function.calls[call].origin, false);
+        emitted_.call_owners[frame.first_call + call] =
+            loops_at(function.calls[call].origin, {.stores = true}).front();
     }
     for (const control::Frame& frame : skeleton.frames) mark_arms(frame);
     return std::move(emitted_);
@@ -72,13 +100,17 @@ class Attribution {
     }
   }
 
-  // Of loops in one place, one that computes if the machine code does.
-  int loop_at(InlineChain place, bool has_arithmetic) {
+  // Of loops in one place, those that do what the machine code does.
+  std::vector<int> loops_at(InlineChain place, const Mix& mix) {
     place.insert(place.end(), callers_.back().begin(), callers_.back().end());
-    const std::vector<int>& loops = origins_.loops_at(place);
-    const auto alike = std::ranges::find_if(
-        loops, [&](int loop) { return loop >= 0 && computes(kernel_.loops[loop]) == has_arithmetic; });
-    return alike != loops.end() ? *alike : loops.front();
+    std::vector<int> loops = origins_.loops_at(place);
+    if (loops.size() == 1) return loops;
+    const auto distance = [&](int loop) {
+      return loop < 0 ? HUGE_VAL : mix.distance_to(mix_of(kernel_.loops[loop]));
+    };
+    const double least = distance(std::ranges::min(loops, {}, distance));
+    std::erase_if(loops, [&](int loop) { return distance(loop) > least; });
+    return loops;
   }
 
   [[nodiscard]] bool is_within(int inner, int outer) const {
@@ -101,19 +133,22 @@ class Attribution {
 
   void attribute(const control::Frame& frame, const control::Function& function, int number) {
     const MachineLoop& loop = code_.loops[function.loops[number].machine_loop];
-    const bool has_arithmetic =
-        std::ranges::any_of(loop.instructions, [](const auto& each) { return each.operations.total() > 0; });
+    const Mix mix = mix_of(loop);
     std::vector<EmittedBlock> blocks(loop.blocks.size());
     std::vector<Votes> by_block(loop.blocks.size());
     Votes working, all;
     for (const Instruction& instruction : loop.instructions) {
-      const int owner = loop_at(instruction.origin, has_arithmetic);
+      const std::vector<int> owners = loops_at(instruction.origin, mix);
+      const int owner = owners.front();
       add_instruction(blocks[instruction.block], instruction, owner);
       if (owner == outside_loops && (instruction.origin.empty() || instruction.origin.front().line == 0))
         continue;
-      ++by_block[instruction.block][owner];
-      ++all[owner];
-      if (is_work(instruction) && owner != outside_loops) ++working[owner];
+      for (const int each : owners) {
+        const double vote = 1 / double(owners.size());
+        by_block[instruction.block][each] += vote;
+        all[each] += vote;
+        if (is_work(instruction) && each != outside_loops) working[each] += vote;
+      }
     }
     if (all.empty()) all[outside_loops] = 1;
     const bool is_innermost = !loop.is_function && loop.inner_loops.empty();
@@ -172,7 +207,7 @@ class Attribution {
     for (const Instruction& instruction : loop.instructions) {
       const Block& block = loop.blocks[instruction.block];
       if (!instruction.branches || !block.exits) continue;
-      const int tested = loop_at(instruction.origin, false);
+      const int tested = loops_at(instruction.origin, mix_of(loop)).front();
       if (!is_open(owner) && is_open(tested)) owner = tested;
       if (block.tests_data) tests.insert(instruction.origin);
     }

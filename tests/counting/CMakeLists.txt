@@ -1,0 +1,1 @@
+cyclecast_tests(counting cyclecast_core)
