@@ -78,9 +78,7 @@ Expectation expectation_of(const Execution& execution, const BoundKernel& bound,
     if (!bound.loops[loop].runs() || !is_charged(bound.loops[loop].host)) continue;
     add_statements(expectation, distinct, bound, loop);
     Output& found = expectation.found;
-    for (const Charge& charge : execution.loops[loop].charges)
-      found = {found.flops + charge.own.flops, found.streamed_bytes + charge.own.streamed_bytes,
-               found.stored_bytes + charge.own.stored_bytes};
+    for (const Charge& charge : execution.loops[loop].charges) found.add(charge.all);
     for (const LibraryRun& run : execution.loops[loop].library) found.stored_bytes += run.bytes;
   }
   for (const auto& [array, bytes] : distinct) expectation.stored.least += fewest_stores * bytes;

@@ -172,13 +172,13 @@ class Accounting {
       Charge& charge = known == loop.charges.end() ? loop.charges.emplace_back(stretch) : *known;
       const double runs = share * count;
       charge.share += runs * block.instructions / execution_.stretches[stretch].instructions;
-      charge.own = {charge.own.flops + runs * emitted.flops,
-                    charge.own.streamed_bytes + runs * emitted.streamed_bytes,
-                    charge.own.stored_bytes + runs * emitted.stored_bytes};
+      const Output output{emitted.flops, emitted.streamed_bytes, emitted.stored_bytes};
+      charge.all.add(output, runs);
+      if (owner != host_of(owner)) continue;
+      charge.own.add(output, runs);
       const MachineLoop& machine_loop = code_.loops[execution_.stretches[stretch].machine_loop];
       const bool is_innermost = !machine_loop.is_function && machine_loop.inner_loops.empty();
-      if (owner == host_of(owner))
-        charge.own_work += runs * (is_innermost ? block.instructions : emitted.work);
+      charge.own_work += runs * (is_innermost ? block.instructions : emitted.work);
     }
   }
 

@@ -19,11 +19,18 @@ struct Stretch {
 // What machine code does that the source can vouch for.
 struct Output {
   double flops = 0, streamed_bytes = 0, stored_bytes = 0;
+
+  void add(const Output& more, double times = 1) {
+    flops += times * more.flops;
+    streamed_bytes += times * more.streamed_bytes;
+    stored_bytes += times * more.stored_bytes;
+  }
 };
 
 struct Charge {
   int stretch = 0;
   double share = 0;  // Of its instructions.
+  Output all;
   // The part that comes from the loop's own body and not from those round it.
   double own_work = 0;
   Output own;

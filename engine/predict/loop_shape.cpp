@@ -70,8 +70,8 @@ std::optional<int> step_through(const MachineLoop& machine_loop, const BoundKern
 // The loop's iterations, shared out by what each stretch stores or else computes, over this one's trips.
 double iterations_per_trip(const Charge& steady, const LoopExecution& loop, double iterations, double trips) {
   const auto witness = [&](const Charge& charge) {
-    return steady.own.streamed_bytes > 0 ? (charge.own_work > 0 ? charge.own.stored_bytes : 0)
-           : steady.own.flops > 0        ? (charge.own_work > 0 ? charge.own.flops : 0)
+    return steady.own.streamed_bytes > 0 ? charge.own.stored_bytes
+           : steady.own.flops > 0        ? charge.own.flops
                                          : charge.own_work;
   };
   double all = 0;

@@ -51,8 +51,10 @@ StretchTimes::StretchTimes(const BoundKernel& bound, const Emitted& emitted, con
   }
   for (const OuterCall& call : execution.calls) {
     const control::CallSite& site = *call.site;
-    if (is_listed(site.callee) || (site.service == control::Service::opaque && is_innermost(call.owner)))
-      continue;
+    // A statement may hold both a loop and a call that follows it.
+    const bool repeats_with_it =
+        is_innermost(call.owner) && (call.stretch > 0 || !bound.kernel.loops[call.owner].calls.empty());
+    if (is_listed(site.callee) || (site.service == control::Service::opaque && repeats_with_it)) continue;
     free_calls_.push_back(&call);
     if (site.service != control::Service::opaque || call.owner == listed_elsewhere) continue;
     Diagnostic unknown = unpriced_calls({site.callee});

@@ -11,7 +11,7 @@
 
 namespace cyclecast::control {
 
-// Holds 64 bits: a general register, a lane of a vector register, or one of those below.
+// Holds 64 bits: a general register, a lane of a vector register, a mask, or one of those below.
 using Slot = std::uint16_t;
 namespace slot {
 constexpr Slot stack_pointer = 31, zero = 32;
@@ -19,7 +19,7 @@ constexpr Slot stack_pointer = 31, zero = 32;
 // test a register and keep the flags.
 constexpr Slot flags = 33, own_flags = 36;
 constexpr Slot first_temporary = 39, first_lane = 44;
-constexpr int lanes_per_vector = 8, count = first_lane + 32 * lanes_per_vector;
+constexpr int lanes_per_vector = 8, first_mask = first_lane + 32 * lanes_per_vector, count = first_mask + 16;
 }  // namespace slot
 
 // In the order of Arm's encoding, where the lowest bit negates.

@@ -4,6 +4,7 @@
 
 #include "engine/frontend/binary/decoder.hpp"
 #include "engine/frontend/binary/effects.hpp"
+#include "engine/frontend/binary/effects_masks.hpp"
 
 namespace cyclecast {
 namespace {
@@ -334,7 +335,7 @@ std::int64_t logical_constant(std::int64_t encoded, bool wide) {
 
 void decode_aarch64(const InstructionView& view, Decoded& decoded) {
   Aarch64Instruction(view, decoded).decode();
-  describe_aarch64_effects(view, decoded);
+  if (!describe_mask_effects(view, decoded)) describe_aarch64_effects(view, decoded);
 }
 
 }  // namespace cyclecast

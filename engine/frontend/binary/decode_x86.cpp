@@ -3,6 +3,7 @@
 
 #include "engine/frontend/binary/decoder.hpp"
 #include "engine/frontend/binary/effects.hpp"
+#include "engine/frontend/binary/effects_masks.hpp"
 
 namespace cyclecast {
 namespace {
@@ -319,7 +320,7 @@ int x86_address_operand(const InstructionView& view) {
 
 void decode_x86(const InstructionView& view, Decoded& decoded) {
   X86Instruction(view, decoded).decode();
-  describe_x86_effects(view, decoded);
+  if (!describe_mask_effects(view, decoded)) describe_x86_effects(view, decoded);
 }
 
 }  // namespace cyclecast

@@ -12,6 +12,11 @@ Operand EffectWriter::negated(Operand operand) {
   return {operand.b, -operand.scale, std::int64_t(0 - std::uint64_t(operand.constant))};
 }
 
+Slot EffectWriter::whole(Register general_or_mask) {
+  return reg::is_general(general_or_mask) ? general_or_mask
+                                          : control::slot::first_mask + general_or_mask - reg::first_mask;
+}
+
 Slot EffectWriter::lane(Register vector, int number) {
   return control::slot::first_lane + (vector - reg::first_vector) * control::slot::lanes_per_vector + number;
 }
@@ -91,7 +96,7 @@ void EffectWriter::forget_results(Operand address) {
       put(Op::store, 8 * std::min(left, 8), control::slot::zero, unknown, address);
   }
   for (const Register written : decoded_.writes) {
-    if (reg::is_general(written)) forget(Slot(written));
+    if (!reg::is_vector(written) && written < reg::flags) forget(whole(written));
     if (reg::is_vector(written)) forget(lane(written, 0), control::slot::lanes_per_vector);
     if (written == reg::flags) forget(control::slot::flags, 3);
   }

@@ -20,6 +20,7 @@ class EffectWriter {
   static Operand number(std::int64_t value) { return {.constant = value}; }
   static Operand negated(Operand operand);
   static Slot general(Register which) { return reg::is_general(which) ? Slot(which) : control::slot::zero; }
+  static Slot whole(Register general_or_mask);
   static Slot lane(Register vector, int number);
 
   Slot put(control::Op op, int bits, Slot target, Slot a, Operand operand = {});

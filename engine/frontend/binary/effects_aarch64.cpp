@@ -90,11 +90,14 @@ class Aarch64Effects : EffectWriter {
 
   bool sums() {
     if (!named({"ADDX", "ADDW", "ADDSX", "ADDSW", "SUBX", "SUBW", "SUBSX", "SUBSW"})) return false;
+    if (const SymbolReference& reference = view_.reference; reference.symbol >= 0) {
+      result(Op::bit_or, zero, number(std::int64_t(reference.address) + reference.addend));
+      return true;
+    }
     const std::int64_t extension = view_.immediate(3) >> 3;
-    Operand added = view_.reference.symbol >= 0 ? number(view_.reference.addend)
-                    : opcode_has("rx") ? Operand{extended(at(2), 8 << (extension & 3), extension >= 4),
-                                                 power_of_two(view_.immediate(3) & 7)}
-                                       : shifted(2);
+    Operand added = opcode_has("rx") ? Operand{extended(at(2), 8 << (extension & 3), extension >= 4),
+                                               power_of_two(view_.immediate(3) & 7)}
+                                     : shifted(2);
     if (named({"SUB"})) added = negated(added);
     if (sets_flags()) compare(bits_, at(1), negated(added));
     result(Op::add, at(1), added);
@@ -233,6 +236,7 @@ class Aarch64Effects : EffectWriter {
       return false;
     }
     last().lanes = std::uint8_t(std::min(lanes, 255));
+    forget(whole(view_.whole(0)));
     return true;
   }
 
@@ -256,8 +260,6 @@ class Aarch64Effects : EffectWriter {
       copy(64, lane(target, int(view_.immediate(2))), {lane(view_.whole(3), int(view_.immediate(4)))});
     } else if (opcode_ == "DUPv2i64gpr") {
       for (int index = 0; index < 2; ++index) copy(64, lane(target, index), {at(1)});
-    } else if (opcode_ == "ORRv16i8" && view_.whole(1) == view_.whole(2)) {
-      copy_vector(target, view_.whole(1), 16);
     } else if (named({"MOVI"}) && view_.immediate(1) == 0) {
       clear_lanes(target, 0);
     } else {

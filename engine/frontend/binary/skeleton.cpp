@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/frontend/binary/effects_masks.hpp"
 #include "engine/frontend/binary/listing.hpp"
 #include "engine/frontend/binary/services.hpp"
 #include "engine/frontend/binary/slicing.hpp"
@@ -74,17 +75,20 @@ class SkeletonBuilder {
       const auto& instructions = code_.loops[loop].instructions;
       const auto own =
           std::ranges::equal_range(instructions, function.blocks[index].number, {}, &Instruction::block);
+      std::vector<const Decoded*> so_far;
       for (const Instruction& instruction : own) {
         const int listed = decoded_.loops[loop].instructions[&instruction - instructions.data()];
-        add_instruction(function, index, instruction, decoded_.listing.instructions[listed]);
+        so_far.push_back(&decoded_.listing.instructions[listed]);
+        add_instruction(function, index, instruction, so_far);
       }
     }
     return entry->second;
   }
 
   void add_instruction(control::Function& function, int index, const Instruction& instruction,
-                       const Decoded& decoded) {
+                       std::span<const Decoded* const> so_far) {
     using control::Op;
+    const Decoded& decoded = *so_far.back();
     control::Block& block = function.blocks[index];
     ++block.instructions;
     block.test = decoded.test;
@@ -92,7 +96,7 @@ class SkeletonBuilder {
     block.origin = instruction.origin;
     // What moves with a loop is the program's data.
     const bool moves = instruction.memory && instruction.memory->motion != Motion::fixed;
-    for (control::Effect effect : decoded.effects) {
+    for (control::Effect effect : effects_after(so_far)) {
       if (moves && effect.op == Op::load) effect.op = Op::look_up;
       if (!moves || effect.op != Op::store) block.effects.push_back(effect);
       const auto named = effect.operand.b == control::slot::zero ? at_address_.find(effect.operand.constant)
