@@ -36,4 +36,13 @@ inline constexpr DiagnosticOf<std::string> function_dissolved{
     "function-dissolved", Role::unknown, "the compiler left no code of {0} but inside its callers",
     "choose a caller with <function>"};
 
+// Of OpenMP directives.
+inline constexpr DiagnosticOf<int> open_schedule{
+    "open-schedule", Role::assumption, "the directive on line {0} leaves the schedule open, so it is taken as static"};
+inline constexpr DiagnosticOf<int> unshared_loop{
+    "unshared-loop", Role::assumption,
+    "no directive shares the loop on line {0} of a parallel region, so it takes as long as on one core"};
+inline constexpr DiagnosticOf<int> threads_take_turns{
+    "threads-take-turns", Role::assumption, "threads never wait for each other at the lock or atomic update on line {0}"};
+
 }  // namespace cyclecast::says

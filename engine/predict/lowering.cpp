@@ -37,7 +37,8 @@ class Lowerer {
     const SourceLoop& source = kernel_.loops[index];
     const BoundLoop& bound = bound_.loops[index];
     if (!bound.runs()) return;
-    Loop loop{shifted(bound.nest.back()), bound.share, source.parallel && !input_.serial};
+    const auto members = input_.threading.members_in(index);
+    Loop loop{shifted(bound.nest.back()), bound.share, members.has_value(), {}, members.value_or(0)};
     loop.body.reserve(source.accesses.size() + source.inner_loops.size());
     auto inner = source.inner_loops.begin();
     for (const auto& access : source.accesses) {

@@ -3,6 +3,7 @@
 
 #include "engine/predict/loop_shape.hpp"
 #include "engine/predict/size_binder.hpp"
+#include "engine/predict/threading.hpp"
 
 namespace cyclecast {
 
@@ -11,9 +12,13 @@ struct LoweringInput {
   const std::vector<int>& accounts;             // By source loop.
   const std::vector<int>& arrays;               // By the kernel's array: its number in the pass.
   const std::vector<std::string>& array_names;  // The pass's.
+  const Threading& threading;
   std::int64_t repeats = 1;
+<<<<<<< ours
   bool serial = false;
   Bytes line;
+=======
+>>>>>>> theirs
 };
 
 // Adds to the loops' diagnostics, and marks those whose emitted order cannot be followed as unknown.

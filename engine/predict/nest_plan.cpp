@@ -8,6 +8,7 @@
 #include "engine/predict/lowering.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
+#include "engine/predict/threading.hpp"
 
 namespace cyclecast {
 namespace {
@@ -22,34 +23,12 @@ std::string name_in_pass(const Array& array, const Kernel& kernel, const Call& c
   return array.home || array.row_table >= 0 ? array.name : kernel.name + "::" + array.name;
 }
 
-LoopWork shared_by_team(LoopWork work, const BoundKernel& bound, int index, bool threaded) {
-  const auto& loops = bound.kernel.loops;
-  for (const int level : bound.outwards_from(index)) {
-    const SourceLoop& loop = loops[level];
-    if (!loop.parallel) continue;
-    work.parallel = true;
-    work.parallel_trips = bound.loops[level].mean_trips();
-    work.forks = work.barriers = 0;
-    work.serial_build = !threaded || !bound.kernel.has_directives;
-    if (bound.loops[level].host != index) continue;
-    const double entries = bound.loops[level].entries;
-    work.barriers = loop.barrier ? entries : 0;
-    if (!bound.kernel.has_directives) work.forks = entries;
-    const bool opens_region =
-        loop.region >= 0 &&
-        std::ranges::find(loops, loop.region, &SourceLoop::region) - loops.begin() == level;
-    if (!opens_region) continue;
-    const auto around = bound.outwards_from(level);
-    work.forks =
-        loop.region_depth == 0 ? 1 : bound.loops[around[around.size() - loop.region_depth]].iterations;
-  }
-  return work;
-}
-
 CoreWork repeated(CoreWork core, double repeats) {
   core.work.iterations *= repeats;
   core.work.forks *= repeats;
   core.work.barriers *= repeats;
+  core.work.reductions *= repeats;
+  core.work.handout.entries *= repeats;
   core.instructions *= repeats;
   return core;
 }
@@ -67,7 +46,7 @@ CountedCall counted_call(const NestedLoops& nests, const BoundKernel& bound, con
   if (!nests.emitted)
     return {{}, std::vector(loops, std::optional(nests.emitted.unknown())), std::vector<LoopShape>(loops)};
   const MachineCode& code = *setting.function.code;
-  CountedCall counted{execution_of(bound, *nests.emitted, code, arrays, setting.cores)};
+  CountedCall counted{execution_of(bound, *nests.emitted, code, arrays, threads_seen_by(bound.kernel, setting.cores))};
   counted.doubts = doubts_about(counted.execution, bound);
   counted.shapes.resize(loops);
   for (const int loop : nests.listed) {
@@ -77,8 +56,8 @@ CountedCall counted_call(const NestedLoops& nests, const BoundKernel& bound, con
   return counted;
 }
 
-PlannedLoop planned_source_loop(const NestedLoops& nests, const BoundKernel& bound, int index, int account,
-                                const CountedCall& counted, const std::optional<StretchTimes>& times,
+PlannedLoop planned_source_loop( const BoundKernel& bound, int index, int account,
+                                const CountedCall& counted, const std::optional<StretchTimes>& times, const Threading& threading,
                                 const CallSetting& setting) {
   LoopSite site{setting.number, index, account, bound.kernel.name, bound.kernel.loops[index].position};
   Diagnostics diagnostics;
@@ -97,23 +76,13 @@ PlannedLoop planned_source_loop(const NestedLoops& nests, const BoundKernel& bou
                                      setting.timetable, setting.line});
     add_once(diagnostics, findings);
     if (counts.iterations == 0) diagnostics.push_back(says::never_runs(site.position));
-    if (!setting.call.serial) core.work = shared_by_team(core.work, bound, index, nests.threaded);
+    core.work = threading.shared(core.work, index);
+    add_once(diagnostics, threading.notes_on(index));
     return {std::move(site), repeated(std::move(core), static_cast<double>(setting.count)),
             std::move(diagnostics)};
   } catch (const Unsupported& reason) {
     return {std::move(site), reason.unknown, std::move(diagnostics)};
   }
-}
-
-Diagnostics call_diagnostics(const NestedLoops& nests, const CallSetting& setting) {
-  Diagnostics diagnostics = setting.function.diagnostics;
-  if (setting.call.serial) return diagnostics;
-  if (!nests.kernel.has_directives) {
-    diagnostics.push_back(says::no_directives({}));
-  } else if (!nests.threaded) {
-    diagnostics.push_back(says::directives_not_compiled({}));
-  }
-  return diagnostics;
 }
 
 }  // namespace
@@ -122,7 +91,7 @@ CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting) {
   const Kernel& kernel = nests.kernel;
   CallPlan plan{.array_names = setting.before.array_names,
                 .accounts = setting.before.nests.accounts,
-                .diagnostics = call_diagnostics(nests, setting)};
+                .diagnostics = setting.function.diagnostics};
   for (const Array& array : kernel.arrays) {
     const std::string name = name_in_pass(array, kernel, setting.call);
     plan.arrays.push_back(
@@ -134,7 +103,9 @@ CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting) {
   for (const SourceLoop& loop : kernel.loops)
     accounts.push_back(loop.inner_loops.empty() ? plan.accounts++ : -1);
 
-  BoundKernel bound(kernel, setting.sizes, setting.data);
+  BoundKernel bound(kernel, with_team_size(setting.sizes, kernel, setting.cores), setting.data);
+  const Threading threading(nests, bound, setting);
+  add_once(plan.diagnostics, threading.diagnostics());
   const CountedCall counted = counted_call(nests, bound, plan.arrays, setting);
   std::optional<StretchTimes> times;
   if (nests.emitted) {
@@ -148,7 +119,7 @@ CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting) {
                            setting.call.serial, setting.line},
                           setting.binder);
   for (const int index : nests.listed)
-    plan.loops.push_back(planned_source_loop(nests, bound, index, accounts[index], counted, times, setting));
+    plan.loops.push_back(planned_source_loop(bound, index, accounts[index], counted, times, threading, setting));
   plan.sizes = std::move(bound.sizes);
   return plan;
 }

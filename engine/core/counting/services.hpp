@@ -21,7 +21,8 @@ class LibraryCall {
   Value result_of(const CallSite& site, int number, int team, const std::function<void(Value)>& enter);
   void copy_small_object(bool fills);
   void fork(Value function, const std::vector<Value>& arguments, const std::function<void(Value)>& enter);
-  void open_queue(const CallSite& site);
+  void give_static_part(const CallSite& site, int team);
+  void open_queue(const CallSite& site, int team);
   Value next_part(const CallSite& site);
 
   const Convention& convention_;

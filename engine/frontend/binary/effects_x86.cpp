@@ -183,6 +183,9 @@ class X86Effects : EffectWriter {
       const Slot a = cancels ? zero : left.b;
       compare(bits_, a, {both, is({"ADC"}) ? -1 : 1}, is({"ADC"}) ? Relation::sum : Relation::difference);
       result(Op::add, a, {both, is({"ADC"}) ? 1 : -1});
+    } else if (is({"CMPXCHG", "LCMPXCHG"})) {  // No other thread interferes, so a retry loop runs once.
+      forget_results(address_);
+      compare(64, zero, {});
     } else if (is({"IMUL"}) && view_.results() > 0) {
       const Operand left = source(0), right = source(1);
       const Slot high = make(Op::signed_high_product, bits_, left.b, right);

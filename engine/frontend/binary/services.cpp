@@ -11,10 +11,10 @@ using control::Service;
 // The arguments are those of libomp's kmp.h.
 CallSite llvm_openmp_call(std::string_view name) {
   const int bytes = name.ends_with("_4") || name.ends_with("_4u") ? 4 : 8;
-  if (name == "fork_call") return {.service = Service::llvm_fork};
+  if (name.starts_with("fork_call")) return {.service = Service::llvm_fork};
   if (name.starts_with("for_static_init"))
     return {.service = Service::llvm_static_part, .counter_bytes = bytes};
-  if (name.starts_with("dispatch_init")) return {.service = Service::llvm_open_queue, .bounds_in = 3};
+  if (name.starts_with("dispatch_init")) return {.service = Service::llvm_open_queue, .counter_bytes = bytes, .bounds_in = 3};
   if (name.starts_with("dispatch_next"))
     return {.service = Service::llvm_next_part, .counter_bytes = bytes, .bounds_out = 3};
   const bool own_turn = is_any(name, {"reduce", "reduce_nowait", "single", "master", "masked"});
@@ -26,7 +26,9 @@ CallSite gnu_openmp_call(std::string_view name) {
   const int direction = name.starts_with("loop_ull") ? 1 : 0,
             chunk = name.find("runtime") == name.npos ? 1 : 0;
   if (name == "parallel") return {.service = Service::gnu_fork};
-  if (name.starts_with("parallel_loop")) return {.service = Service::gnu_fork_queue, .bounds_in = 3};
+  if (name.starts_with("sections") && name.ends_with("_start")) return {.service = Service::gnu_open_queue};
+  if (name == "sections_next") return {.service = Service::gnu_next_part};
+  if (name.starts_with("parallel_loop") || name == "parallel_sections") return {.service = Service::gnu_fork_queue, .bounds_in = 3};
   if (name.starts_with("loop_") && name.ends_with("_next")) return {.service = Service::gnu_next_part};
   if (name.starts_with("loop_") && name.ends_with("_start"))
     return {.service = Service::gnu_open_queue, .bounds_in = direction, .bounds_out = direction + 3 + chunk};
@@ -41,7 +43,7 @@ Service plain_service(std::string_view name) {
     return Service::allocate;
   if (name == "posix_memalign") return Service::allocate_into;
   if (name == "free" || starts_with_any(name, {"_Zdl", "_Zda"})) return Service::release;
-  if (name.starts_with("omp_get_max_threads")) return Service::team_size;
+  if (starts_with_any(name, {"omp_get_max_threads", "omp_get_num_procs"})) return Service::team_size;
   if (name.starts_with("omp_get_num_threads")) return Service::gives_one;
   return name.starts_with("omp_") ? Service::gives_zero : Service::opaque;
 }

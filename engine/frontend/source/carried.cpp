@@ -4,7 +4,9 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include <map>
 #include <set>
+#include <llvm/IR/Dominators.h>
 
 #include "engine/program/polynomial.hpp"
 
@@ -58,7 +60,7 @@ Update update_by(const llvm::Use& use) {
 }
 
 // Whether all that the loop does with the value, until it reaches `end`, is one kind of update.
-bool is_only_updated(const llvm::Value& start, const llvm::Instruction& end, const llvm::Loop& loop) {
+bool is_only_updated(const llvm::Instruction& start, const llvm::Instruction& end, const llvm::Loop& loop) {
   RunningValues running;
   running.insert(&start);
   std::set<Update> updates;
@@ -78,7 +80,9 @@ bool is_only_updated(const llvm::Value& start, const llvm::Instruction& end, con
   }
   // A variable that is compared and then overwritten whatever the outcome is no extreme.
   const auto is_result = [&](const llvm::Value* value) { return running.contains(value); };
-  return updates.empty() || (updates.size() == 1 && llvm::any_of(end.operand_values(), is_result));
+  const bool is_chosen = llvm::isa<llvm::StoreInst>(end) && updates.contains(Update::extreme) &&
+                         end.getParent() != start.getParent();
+  return updates.empty() || (updates.size() == 1 && (is_chosen || llvm::any_of(end.operand_values(), is_result)));
 }
 
 bool advances_evenly(llvm::PHINode& variable, const llvm::Loop& loop, Translator& translator,
@@ -106,6 +110,34 @@ void find_carried_variables(const llvm::Loop& loop, Translator& translator, llvm
     const std::string name = variable_name(&variable);
     result.carried_variable = name.empty() ? "a variable" : name;
     return;
+  }
+}
+
+void find_carried_places(const llvm::Loop& loop, const Places& places, const llvm::DominatorTree& dominators,
+                         SourceLoop& result) {
+  std::map<Place, std::vector<const llvm::Instruction*>> stores;
+  std::vector<llvm::LoadInst*> loads;
+  for (auto* block : loop.blocks()) {
+    for (auto& instruction : *block) {
+      if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) loads.push_back(load);
+      auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
+      if (const auto place = store == nullptr ? std::nullopt : places.at(store->getPointerOperand()))
+        stores[*place].push_back(store);
+    }
+  }
+  if (stores.empty()) return;
+  for (llvm::LoadInst* load : loads) {
+    const auto place = places.holding(load);
+    if (!place || !stores.contains(*place)) continue;
+    const auto comes_first = [&](const llvm::Instruction* store) { return dominators.dominates(store, load); };
+    const auto updates_it = [&](const llvm::Instruction* store) { return is_only_updated(*load, *store, loop); };
+    const auto is_update = [&](const llvm::Instruction* store) { return is_accumulating_store(*store, &loop); };
+    const auto& own = stores[*place];
+    if (llvm::any_of(own, updates_it) && llvm::all_of(own, is_update)) {
+      result.reduces = true;
+    } else if (llvm::none_of(own, comes_first)) {
+      result.carried_variable = meaning_of(*place).name;
+    }
   }
 }
 

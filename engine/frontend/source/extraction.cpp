@@ -25,6 +25,7 @@
 #include "engine/program/polynomial.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
+#include "engine/frontend/source/carried.hpp"
 
 namespace cyclecast {
 namespace {
@@ -62,6 +63,8 @@ class Extractor {
             const std::function<bool(const llvm::DILocation*)>& listed_elsewhere)
       : function_(function),
         loops_(loops),
+        dominators_(dominators),
+        evolution_(evolution),
         listed_elsewhere_(listed_elsewhere),
         places_(function),
         symbols_(kernel_, places_),
@@ -158,6 +161,8 @@ class Extractor {
     if (count.back_edges)
       kernel_.loops[number].trips = addresses_.finished(*count.back_edges + (count.tests_last ? 1 : 0));
     kernel_.loops[number].exits_early = count.exits_early;
+    find_carried_variables(loop, translator_, evolution_, kernel_.loops[number]);
+    find_carried_places(loop, places_, dominators_, kernel_.loops[number]);
     if (count.row_length && !count.back_edges) add_row_tables(number, *count.row_length);
   }
 
@@ -279,6 +284,7 @@ class Extractor {
          addresses_.ways(pointer, scope, kernel_.loops[number].depth + 1, along)) {
       access.type = type;
       access.stores = stores;
+      access.accumulates = is_accumulating_store(instruction, scope);
       access.non_temporal = instruction.hasMetadata(llvm::LLVMContext::MD_nontemporal) && stores;
       access.guard = own_loop ? 0 : guards_.of(instruction.getParent(), when);
       if (packer != nullptr && packer->block != nullptr) access.packing->guard = guards_.of(packer->block);
@@ -299,6 +305,8 @@ class Extractor {
 
   llvm::Function& function_;
   llvm::LoopInfo& loops_;
+  llvm::DominatorTree& dominators_;
+  llvm::ScalarEvolution& evolution_;
   const std::function<bool(const llvm::DILocation*)>& listed_elsewhere_;
   Kernel kernel_;
   Places places_;

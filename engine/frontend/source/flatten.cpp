@@ -23,6 +23,8 @@
 #include "engine/frontend/source/pieces.hpp"
 #include "engine/frontend/source/places.hpp"
 #include "engine/frontend/source/variables.hpp"
+#include "engine/frontend/source/openmp_calls.hpp"
+#include "engine/program/threads.hpp"
 
 namespace cyclecast {
 namespace {
@@ -111,10 +113,13 @@ void settle_thread_queries(llvm::Function& function) {
       continue;
     }
     const auto name = call->getCalledOperand()->getName().rtrim('_');
-    const bool asks_count = name == "omp_get_num_threads" || name == "omp_get_max_threads";
-    if (!call->getType()->isIntegerTy() || (!asks_count && name != "omp_get_thread_num")) continue;
-    call->replaceAllUsesWith(llvm::ConstantInt::get(call->getType(), asks_count ? 1 : 0));
-    call->eraseFromParent();
+    if (!call->getType()->isIntegerTy()) continue;
+    if (name == "omp_get_max_threads" || name == "omp_get_num_procs") {
+      replace_by_size(*call, team_size_name);
+    } else if (name == "omp_get_num_threads" || name == "omp_get_thread_num") {
+      call->replaceAllUsesWith(llvm::ConstantInt::get(call->getType(), name == "omp_get_num_threads" ? 1 : 0));
+      call->eraseFromParent();
+    }
   }
 }
 

@@ -1,23 +1,25 @@
-// OpenMP's parallel loops, read from the calls to its run-time library.
+// Gives kernels, which are read without OpenMP, the directives that a second compilation with it shows.
 #pragma once
 
 #include <filesystem>
-#include <vector>
+#include <memory>
+#include <optional>
 
 #include "engine/program/kernel.hpp"
 
 namespace cyclecast {
 
-struct Worksharing {
-  Position position;    // Of the directive, or of its loop.
-  int region_line = 0;  // Where its parallel region opens; 0 if a caller opens it.
-  bool barrier = false;
+class OpenMpSource {
+ public:
+  // Without IR, the source has no directives.
+  explicit OpenMpSource(const std::optional<std::filesystem::path>& openmp_ir);
+
+  // Fills the kernel's regions, and its loops' `sharing` and `region`.
+  void add_directives(Kernel& kernel) const;
+
+ private:
+  struct Module;
+  std::shared_ptr<Module> module_;  // Null without directives.
 };
-
-[[nodiscard]] std::vector<Worksharing> read_worksharing(const std::filesystem::path& openmp_ir);
-
-// Marks the loops that the directives apply to. Without any directive, each nest's outermost loop that moves
-// through an array counts as parallel.
-void mark_parallel_loops(Kernel& kernel, const std::vector<Worksharing>& directives);
 
 }  // namespace cyclecast
