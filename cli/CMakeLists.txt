@@ -6,8 +6,10 @@ target_link_libraries(cyclecast PRIVATE
   cyclecast_against
   cyclecast_calibration
   cyclecast_measurement
+  cyclecast_recording
   cyclecast_report
   cyclecast_suites)
+add_dependencies(cyclecast cyclecast_probes)
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")  # Starts faster, links slower.
   set_target_properties(cyclecast PROPERTIES CYCLECAST_STATIC_LLVM ON)
   target_link_options(cyclecast PRIVATE LINKER:--as-needed LINKER:--gc-sections)

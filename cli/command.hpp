@@ -28,6 +28,8 @@ struct Subcommand {
   // Owns the options' targets. Gets the words after "--". May throw InputError or Unsupported.
   std::function<ExitStatus(const std::vector<std::string>& compiler_flags)> run;
   std::vector<Subcommand> subcommands;
+  bool launches =
+      false;  // From the first word that is no option, all are another program's, and go to `run`.
 };
 
 [[nodiscard]] inline std::vector<std::string> names_of(std::span<const Subcommand> subcommands) {

@@ -87,6 +87,10 @@ void generate(const std::string& what, const std::vector<Subcommand>& subcommand
 }  // namespace
 
 ExitStatus dispatch(const std::vector<Subcommand>& subcommands, std::vector<std::string> words) {
+  for (const Subcommand& launcher : subcommands) {
+    if (launcher.launches && words.size() > 1 && words[0] == launcher.name && !words[1].starts_with('-'))
+      return launcher.run({words.begin() + 1, words.end()});
+  }
   const auto dashes = std::ranges::find(words, "--");
   const std::vector<std::string> compiler_flags(dashes + (dashes == words.end() ? 0 : 1), words.end());
   words.erase(dashes, words.end());

@@ -1,5 +1,6 @@
 # The installed tree is relocatable: the program and the library find share/cyclecast from where they lie.
 install(TARGETS cyclecast)
+install(TARGETS cyclecast_probes DESTINATION lib/cyclecast)
 install(TARGETS cyclecast_api EXPORT cyclecast-config FILE_SET HEADERS)
 install(DIRECTORY machine_models kernels DESTINATION share/cyclecast PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY validation/against/kernels DESTINATION share/cyclecast/validation/against)

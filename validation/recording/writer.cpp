@@ -1,0 +1,164 @@
+#include "validation/recording/writer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "engine/support/settings.hpp"
+#include "engine/support/text.hpp"
+#include "validation/recording/fit.hpp"
+
+namespace cyclecast::recording {
+namespace {
+
+using Entries = std::map<std::string, std::string>;
+
+std::string list_toml(std::vector<std::string> words) {
+  std::ranges::transform(words, words.begin(), toml_string);
+  return "[" + joined(words, ", ") + "]";
+}
+
+std::string text_line(std::string_view key, const std::string& text) {
+  return text.empty() ? "" : fmt::format("{} = {}\n", key, toml_string(text));
+}
+
+// Plain keys, and then a table for the keys "TABLE.ENTRY".
+std::string lines_of(const Entries& entries) {
+  std::string text;
+  std::map<std::string, Entries> tables;
+  for (const auto& [key, value] : entries) {
+    if (const auto dot = key.find('.'); dot != std::string::npos) {
+      tables[key.substr(0, dot)][key.substr(dot + 1)] = value;
+    } else {
+      text += fmt::format("{} = {}\n", key, value);
+    }
+  }
+  for (const auto& [key, table] : tables) text += fmt::format("{} = {}\n", key, inline_table(table));
+  return text;
+}
+
+class Writer {
+ public:
+  Writer(const Observation& observation, const std::vector<Run>& runs)
+      : observation_(observation), runs_(runs) {}
+
+  std::string text(const std::vector<std::string>& command) {
+    std::string text = heading(command) + labels();
+    for (const wrapping::Note& unit : observation_.units) {
+      text += "\n[[unit]]\n" + text_line("source", unit.source) + text_line("folder", unit.folder) +
+              text_line("compiler", unit.compiler) + "flags = " + list_toml(unit.flags) + "\n" +
+              text_line("hash", unit.hash);
+    }
+    for (const auto& [function, cause] : observation_.unobserved)
+      text += "\n[[unknown]]\n" + text_line("function", function) + text_line("cause", cause);
+    for (const Phase& phase : observation_.phases) {
+      text +=
+          "\n[[phase]]\n" + text_line("loop", phase.loop) + fitted(phase.key, {{"repeats", phase.repeats}});
+      for (const Row::Kind kind : {Row::Kind::call, Row::Kind::library, Row::Kind::mpi}) {
+        for (const Row& row : phase.rows) text += row.kind == kind ? row_toml(row) : "";
+      }
+    }
+    text += "\n# The runs as they were seen, so that one more can be added.";
+    for (const Run& run : runs_) text += run_toml(run);
+    return text;
+  }
+
+ private:
+  [[nodiscard]] std::string heading(const std::vector<std::string>& command) const {
+    const auto program =
+        std::ranges::find_if(command, [](const auto& word) { return word.starts_with("./"); });
+    const std::filesystem::path name = program == command.end() ? command.front() : *program;
+    std::string text =
+        fmt::format("# Written by cyclecast record.\nformat = {}\n{}command = {}\nranks = {}\nthreads = {}\n",
+                    recording_format, text_line("name", name.filename()), list_toml(command),
+                    observation_.ranks, observation_.threads);
+    std::set<std::string> unmatched;
+    for (const Run& run : runs_) {
+      for (const auto& [key, figures] : run.figures) {
+        if (figures.contains("count") && !runs_.back().figures.contains(key)) unmatched.insert(key);
+      }
+    }
+    return unmatched.empty() ? text : text + fmt::format("unmatched = {}\n", unmatched.size());
+  }
+
+  [[nodiscard]] std::string labels() const {
+    std::string last = "\n[sizes]\n", ranges = "\n[recorded]\n";
+    for (const auto& label : runs_.back().labels) {
+      const auto value_in = [&](const Run& run) { return run.labels.at(label.first); };
+      const auto [least, greatest] = std::ranges::minmax_element(runs_, {}, value_in);
+      last += fmt::format("{} = {}\n", label.first, label.second);
+      ranges += fmt::format("{} = [{}, {}]\n", label.first, value_in(*least), value_in(*greatest));
+    }
+    return last + ranges;
+  }
+
+  std::string row_toml(const Row& row) {
+    const std::string names = text_line("name", row.name) + text_line("caller", row.caller);
+    if (row.kind != Row::Kind::call) {
+      return fmt::format("\n[[phase.{}]]\n{}{}", row.kind == Row::Kind::mpi ? "mpi" : "library", names,
+                         fitted(row.key, row.figures));
+    }
+    Entries plain{{"unit", std::to_string(row.unit)}};
+    if (!row.has_loops) plain["loops"] = "false";
+    if (row.divided) plain["divided"] = "true";
+    if (!row.varying.empty()) plain["varying"] = list_toml(row.varying);
+    for (const auto& [array, name] : row.arrays) plain["arrays." + array] = toml_string(name);
+    for (const auto& [key, share] : row.shares)
+      plain[key] = key.starts_with("values.") ? fmt::format("{:#}", share) : fmt::format("{:.4f}", share);
+    return "\n[[phase.call]]\n" + text_line("function", row.symbol) + names + fitted(row.key, row.figures) +
+           lines_of(plain);
+  }
+
+  std::string fitted(const std::string& key, const Figures& figures) {
+    Entries entries, misses;
+    for (const auto& figure : figures) {
+      const Fit fit = fit_of(key, figure.first);
+      if (fit.formula == "0" && is_zero_if_absent(figure.first)) continue;
+      entries[figure.first] = fit.constant ? fit.formula : toml_string(fit.formula);
+      if (fit.miss) misses[figure.first] = fmt::format("{:.3f}", *fit.miss);
+    }
+    return lines_of(entries) + (misses.empty() ? "" : "rough = " + inline_table(misses) + "\n");
+  }
+
+  // A run that never made a call counts it 0 times, and says nothing of its sizes.
+  static std::optional<double> figure_in(const Run& run, const std::string& key, const std::string& figure) {
+    const auto row = run.figures.find(key);
+    if (row == run.figures.end())
+      return figure == "count" || figure == "calls" ? std::optional(0.0) : std::nullopt;
+    if (const auto found = row->second.find(figure); found != row->second.end()) return found->second;
+    return is_zero_if_absent(figure) ? std::optional(0.0) : std::nullopt;
+  }
+
+  Fit fit_of(const std::string& key, const std::string& figure) {
+    std::vector<std::string> labels;
+    std::vector<std::vector<double>> points;
+    std::vector<double> values;
+    for (const auto& label : runs_.back().labels) labels.push_back(label.first);
+    for (const Run& run : runs_) {
+      const auto value = figure_in(run, key, figure);
+      if (!value) continue;
+      values.push_back(*value);
+      auto& point = points.emplace_back();
+      for (const auto& label : run.labels) point.push_back(static_cast<double>(label.second));
+    }
+    const Fitter& fitter = fitters_.try_emplace(points, labels, points).first->second;
+    const bool is_noisy = figure == "nanoseconds" || figure == "touched_bytes";
+    Fit fit = is_noisy ? fitter.noisy(values) : fitter.count(values);
+    if (values.size() < runs_.size() && !fit.miss) fit.miss = 0;
+    return fit;
+  }
+
+  const Observation& observation_;
+  const std::vector<Run>& runs_;
+  std::map<std::vector<std::vector<double>>, Fitter> fitters_;
+};
+
+}  // namespace
+
+std::string recording_toml(const Observation& observation, const std::vector<Run>& runs,
+                           const std::vector<std::string>& command) {
+  return Writer(observation, runs).text(command);
+}
+
+}  // namespace cyclecast::recording
