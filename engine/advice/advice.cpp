@@ -1,6 +1,8 @@
 #include "engine/advice/advice.hpp"
 
 #include <array>
+#include <span>
+#include <utility>
 
 #include "engine/advice/diagnostics.hpp"
 #include "engine/advice/kind.hpp"
@@ -12,6 +14,41 @@ namespace {
 constexpr std::array all_kinds{CYCLECAST_ADVICE_KINDS(CYCLECAST_ADDRESS)};
 #undef CYCLECAST_ADDRESS
 
+bool is_same_change(const Change& a, const Change& b) {
+  return a.flags == b.flags && (!a.flags.empty() || (a.position == b.position && a.action == b.action));
+}
+
+// The gain of two changes to different parts of the input, whose savings add up.
+double joint_gain(double first, double second) { return 1 / ((1 / first) + (1 / second) - 1); }
+
+// The same for the kernels that they change. A kernel's share of the time follows from its two gains.
+double joint_kernel_gain(const Change& a, const Change& b, double Gain::* side) {
+  const auto saved = [&](const Change& change) { return 1 - (1 / change.gain.*side); };
+  const auto share = [&](const Change& change) {
+    return change.kernel_gain.*side == 1 ? 0 : saved(change) / (1 - (1 / change.kernel_gain.*side));
+  };
+  const double before = share(a) + share(b);
+  return before > 0 ? before / (before - saved(a) - saved(b)) : 1;
+}
+
+// A flag, or a change to a function that several passes call, is advised once.
+void join_passes(std::vector<Change>& changes, std::vector<Change> of_pass) {
+  const std::size_t earlier = changes.size();
+  for (Change& change : of_pass) {
+    const auto end = changes.begin() + earlier;
+    const auto same = std::find_if(changes.begin(), end,
+                                   [&](const Change& other) { return is_same_change(other, change); });
+    if (same == end) {
+      changes.push_back(std::move(change));
+      continue;
+    }
+    for (double Gain::* side : {&Gain::one_core, &Gain::team}) {
+      same->kernel_gain.*side = joint_kernel_gain(*same, change, side);
+      same->gain.*side = joint_gain(same->gain.*side, change.gain.*side);
+    }
+  }
+}
+
 // Asks those of the kinds that work on this scope.
 template <class... Scope>
 void ask(std::span<const AdviceKind* const> asked, Advice& advice, const Scope&... scope) {
@@ -19,6 +56,8 @@ void ask(std::span<const AdviceKind* const> asked, Advice& advice, const Scope&.
     Findings findings;
     if (const auto* propose = std::get_if<Propose<Scope...>>(&kind->propose)) (*propose)(scope..., findings);
     for (Change& change : findings.changes) {
+      const auto has_its_flags = [&](const Change& other) { return other.flags == change.flags; };
+      if (!change.flags.empty() && std::ranges::any_of(advice.changes, has_its_flags)) continue;
       change.kind = kind->name;
       change.drawback = kind->drawback;
       advice.changes.push_back(std::move(change));
@@ -85,7 +124,11 @@ Advice advise(const Build& build, const Machine& machine, const Conditions& cond
   }
   for (int pass = 0; pass < std::ssize(baseline.plan.passes); ++pass) {
     const AdviceSubject subject(baseline, pass);
-    if (!subject.running.empty()) add_findings(subject, advice);
+    if (subject.running.empty()) continue;
+    std::vector<Change> changes = std::exchange(advice.changes, {});
+    add_findings(subject, advice);
+    join_passes(changes, std::move(advice.changes));
+    advice.changes = std::move(changes);
   }
   ask(all_kinds, advice, baseline);
   std::ranges::stable_sort(advice.changes, std::greater(),

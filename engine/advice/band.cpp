@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "engine/advice/dependence.hpp"
+#include "engine/advice/scalars.hpp"
 #include "engine/cache/outline.hpp"
 
 namespace cyclecast {
@@ -23,24 +24,38 @@ std::optional<int> array_against_parting(const Band& band, std::span<const Site>
   return std::nullopt;
 }
 
+// What only the innermost loop carries starts anew in each row, so rows can keep a copy each.
+std::optional<std::string> why_forbidden(const AdviceSubject& subject, const Band& band,
+                                         std::span<const Site> all) {
+  const int innermost = std::ssize(band.nest) - 1;
+  for (int depth = band.depth; depth < innermost; ++depth) {
+    if (auto reason = why_in_order(subject, band.loop, depth)) return reason;
+  }
+  if (auto reason = why_open_ended(subject, band.loop, innermost)) return reason;
+  auto array = array_against_reordering(band.sites, band.depth);
+  if (!array) array = array_against_parting(band, all, subject.site(band.loop).account);
+  if (!array) return std::nullopt;
+  return fmt::format("That may change the order in which {} is written and read.",
+                     subject.array_name(*array));
+}
+
 std::optional<Band> band_round(const AdviceSubject& subject, int loop, int levels) {
   const NestedLoops* source = subject.source_of(loop);
   if (source == nullptr || subject.plan.loops[loop].core->reshaping == Reshaping::interchanged)
     return std::nullopt;
   const int account = subject.site(loop).account;
-  Band band{.loop = loop, .nest = nest_of(subject.sites, account)};
+  Band band{.loop = loop, .nest = subject.nest(loop)};
   band.depth = std::ssize(band.nest) - levels;
   if (band.depth < 0 || !moves_anything(band.nest[band.depth]->body, band.depth)) return std::nullopt;
   const auto is_fixed = [&](const Loop* each) { return each->trips.counters() >> band.depth == 0; };
   if (!std::ranges::all_of(band.nest, is_fixed)) return std::nullopt;
 
-  std::ranges::copy_if(subject.sites, std::back_inserter(band.sites), [&](const Site& site) {
-    return site.access->account == account && site.depth() > band.depth;
-  });
+  const std::vector<Site> all = subject.sites_inside(loop, band.depth);
+  std::ranges::copy_if(all, std::back_inserter(band.sites),
+                       [&](const Site& site) { return site.access->account == account; });
   band.alone = *band.nest[band.depth];
   remove_accesses(band.alone.body, [&](const Access& access) { return access.account != account; });
-  band.forbidding = array_against_reordering(band.sites, band.depth);
-  if (!band.forbidding) band.forbidding = array_against_parting(band, subject.sites, account);
+  band.forbidding = why_forbidden(subject, band, all);
   return band;
 }
 
@@ -49,9 +64,7 @@ std::optional<Band> band_round(const AdviceSubject& subject, int loop, int level
 std::vector<Band> bands_round(const AdviceSubject& subject, const Spot& spot, int levels) {
   std::vector<Band> bands;
   for (const int loop : spot | std::views::reverse) {
-    auto band = band_round(subject, loop, levels);
-    if (!band) return {};
-    bands.push_back(std::move(*band));
+    if (auto band = band_round(subject, loop, levels)) bands.push_back(std::move(*band));
   }
   return bands;
 }
@@ -70,9 +83,8 @@ const Band& deciding_band(std::span<const Band> bands) {
   return *std::ranges::max_element(bands, {}, [](const Band& band) { return band.forbidding.has_value(); });
 }
 
-std::string why_forbidden(const AdviceSubject& subject, const Band& band) {
-  return fmt::format("That may change the order in which {} is written and read.",
-                     subject.array_name(*band.forbidding));
+std::string reason_for(const AdviceSubject& subject, const Band& band, const std::string& effect) {
+  return band.forbidding.value_or(effect + side_effects_of_reordering(subject, band.loop, band.depth));
 }
 
 }  // namespace cyclecast

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/support/position.hpp"
 
@@ -37,6 +38,7 @@ struct Change : Proposal {
   Gain gain;         // Of the whole input.
   Gain kernel_gain;  // Of the kernels that it changes.
   Drawback drawback = Drawback::none;
+  std::vector<std::string> flags;  // If it is made by adding these, which meet every loop.
 };
 
 }  // namespace cyclecast

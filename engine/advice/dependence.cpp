@@ -41,7 +41,7 @@ std::optional<int> find_array(std::span<const Site> sites, int depth, const auto
       const int shared = std::ranges::mismatch(store.loops, other.loops).in1 - store.loops.begin();
       const auto distances = shared > depth ? dependence(store, other, shared) : std::nullopt;
       if (distances && !carried_outside(*distances, depth) &&
-          forbids(std::span(*distances).subspan(depth), other)) {
+          forbids(std::span(*distances).subspan(depth), store, other)) {
         return store.access->array;
       }
     }
@@ -58,7 +58,7 @@ std::optional<Distances> dependence(const Site& first, const Site& second, int l
   Subscripts subscripts;
   add_subscripts(first, &Subscript::first, subscripts);
   add_subscripts(second, &Subscript::second, subscripts);
-  if (a.scatter || b.scatter || !nested(subscripts)) return distances;
+  if (a.scatter || b.scatter || a.approximate || b.approximate || !nested(subscripts)) return distances;
 
   std::int64_t gap = a.offset - b.offset;
   bool exact = true;  // A subscript that the two start differently may hide a step of the one before.
@@ -89,7 +89,7 @@ bool carried_outside(const Distances& distances, int depth) {
 }
 
 std::optional<int> array_against_reordering(std::span<const Site> sites, int depth) {
-  return find_array(sites, depth, [](auto distances, const Site&) {
+  return find_array(sites, depth, [](auto distances, const Site&, const Site&) {
     const auto unknown = std::ranges::count(distances, std::optional<std::int64_t>());
     const bool forwards =
         std::ranges::any_of(distances, [](const auto& each) { return each.value_or(0) > 0; });
@@ -100,8 +100,25 @@ std::optional<int> array_against_reordering(std::span<const Site> sites, int dep
 }
 
 std::optional<int> array_carried_by(std::span<const Site> sites, int depth) {
-  return find_array(sites, depth, [](auto distances, const Site& other) {
+  return find_array(sites, depth, [](auto distances, const Site&, const Site& other) {
     return !other.access->stores && distances.front().value_or(1) > 0;
+  });
+}
+
+std::optional<int> array_overwritten_early(std::span<const Site> sites, int depth) {
+  return find_array(sites, depth, [](auto distances, const Site& store, const Site& other) {
+    return &other > &store && distances.front().value_or(-1) < 0;
+  });
+}
+
+std::optional<int> array_against_interleaving(std::span<const Site> sites, int depth) {
+  return find_array(sites, depth, [](auto distances, const Site& store, const Site& other) {
+    const auto& rows = distances.front();
+    if (rows == 0) return false;
+    if (distances.size() == 1) return store.loops != other.loops;
+    if (!distances[1]) return true;
+    if (!rows) return *distances[1] != 0;
+    return *rows > 0 ? *distances[1] < -*rows : *distances[1] > -*rows;
   });
 }
 

@@ -29,4 +29,12 @@ using Distances = std::vector<std::optional<std::int64_t>>;
 // in that loop.
 [[nodiscard]] std::optional<int> array_carried_by(std::span<const Site> sites, int depth);
 
+// An array that an iteration may store to where a later statement of an earlier iteration loads or stores.
+// Vector code would turn the two round.
+[[nodiscard]] std::optional<int> array_overwritten_early(std::span<const Site> sites, int depth);
+
+// An array that keeps neighbouring iterations of the loop at `depth` from running side by side, even if each
+// stays one iteration of the loop inside behind the one before.
+[[nodiscard]] std::optional<int> array_against_interleaving(std::span<const Site> sites, int depth);
+
 }  // namespace cyclecast

@@ -7,8 +7,7 @@ namespace cyclecast::says {
 inline constexpr DiagnosticOf<> gains_apart{
     {"gains-apart", Role::assumption, "each gain is for that change alone; gains do not multiply"}};
 inline constexpr DiagnosticOf<> array_dependences{
-    {"array-dependences", Role::assumption,
-     "dependences are those through arrays, and arrays of different names do not overlap"}};
+    {"array-dependences", Role::assumption, "arrays and variables of different names do not overlap"}};
 // The loop's unknown follows.
 inline constexpr DiagnosticOf<int, std::string> left_out_of_advice{
     {"left-out-of-advice", Role::assumption, "the loop on line {0} of {1} is left out of all times: "}};

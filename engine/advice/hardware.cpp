@@ -52,7 +52,7 @@ void add_restoring_cache(Balance& balance, const Baseline& baseline) {
   const Machine& machine = baseline.machine;
   Conditions conditions = baseline.conditions.team;
   conditions.cache_model = CacheModel::analytic;
-  const PlanTraffic traffic(baseline.plan, machine, conditions);
+  const PlanTraffic traffic(baseline.traffic, machine, conditions);
   const Bytes today = memory_traffic(traffic.as_asked());
   Hierarchy hierarchy = hierarchy_of(machine, conditions.team);
   const auto traffic_at = [&](double growth) {

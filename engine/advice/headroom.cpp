@@ -111,7 +111,7 @@ std::vector<Headroom> headroom_of(const AdviceSubject& subject) {
     least.from_memory += both_ways(by_team.traffic.back());
     const int call = subject.site(loop).call;
     if (std::exchange(counted_call, call) == call) continue;
-    const double repeats = subject.plan.calls[call].count;
+    const double repeats = subject.plan.calls[call].count * subject.plan.calls[call].weight;
     for (const ArrayUse& use : uses_of_call(subject, call)) {
       least.data.loaded += repeats * use.read;
       least.data.written_back += repeats * use.written;

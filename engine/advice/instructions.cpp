@@ -33,11 +33,14 @@ const Compiler* CoreSpot::compiler() const {
 }
 
 bool CoreSpot::suffers_from(Hindrance hindrance) const {
-  return core().steady && hindrance_of(core()) == hindrance &&
-         trial([](CoreWork& each) { each.work.overlapping = each.work.non_overlapping = {}; }).worthwhile;
+  if (!core().steady || hindrance_of(core()) != hindrance) return false;
+  const ChangeTrial& bound = subject.trial_without_core();
+  return bound.worthwhile &&
+         std::ranges::any_of(spot, [&](int loop) { return subject.speeds_up(bound, loop); });
 }
 
 ChangeTrial CoreSpot::trial(const std::function<void(CoreWork&)>& change) const {
+  if (!subject.could_matter(spot)) return {};
   Plan changed = subject.plan;
   for (const int loop : spot) {
     if (subject.core(loop).steady) change(*changed.loops[loop].core);
@@ -48,13 +51,14 @@ ChangeTrial CoreSpot::trial(const std::function<void(CoreWork&)>& change) const 
 bool CoreSpot::add_flags(const std::vector<CompilerFlags>& choices, std::string_view purpose,
                          const std::string& reason, Findings& findings) const {
   for (const CompilerFlags& flags : choices) {
-    const Plan* rebuilt = compiler() == nullptr ? nullptr : subject.baseline.rebuilt(flags);
-    if (rebuilt == nullptr) continue;
-    Plan changed = subject.plan;
-    for (const int loop : spot) changed.loops[loop] = rebuilt->loops[subject.first_loop + loop];
+    const ChangeTrial* rebuilt = compiler() == nullptr ? nullptr : subject.trial_with(flags);
+    if (rebuilt == nullptr ||
+        std::ranges::none_of(spot, [&](int loop) { return subject.speeds_up(*rebuilt, loop); }))
+      continue;
     const std::string action = fmt::format("{}: compile with {}.", purpose, joined(flags, " "));
-    if (findings.add(subject.proposal(spot.front(), action, reason), subject.trial(changed, spot)))
-      return true;
+    if (!findings.add(subject.proposal(spot.front(), action, reason), *rebuilt)) continue;
+    findings.changes.back().flags = flags;
+    return true;
   }
   return false;
 }
@@ -67,13 +71,6 @@ std::string CoreSpot::compiler_reason() const {
       return fmt::format(" The compiler did not vectorise it, and says: \"{}\".", reason);
   }
   return {};
-}
-
-std::pair<std::vector<Site>, int> CoreSpot::sites_inside(int outwards) const {
-  const auto nest = nest_of(subject.sites, subject.site(spot.front()).account);
-  const int depth = std::ssize(nest) - 1 - outwards;
-  if (depth < 0) return {{}, depth};
-  return {sites_in(nest[depth]->body, {nest.begin(), nest.end() - outwards}), depth};
 }
 
 }  // namespace cyclecast

@@ -19,16 +19,15 @@ struct CoreSpot {
   [[nodiscard]] const SourceLoop* source() const;
   [[nodiscard]] const Compiler* compiler() const;
 
-  // False also if a core that took no time would gain nothing.
+  // False also if a core that took no time would not speed the loop up.
   [[nodiscard]] bool suffers_from(Hindrance hindrance) const;
+  // Not worthwhile, and not evaluated, for a spot that is too small to matter.
   [[nodiscard]] ChangeTrial trial(const std::function<void(CoreWork&)>& change) const;
-  // Adds the first choice that gains, if any.
+  // Adds the first choice that speeds the loop up, if any, with its gain on all loops.
   bool add_flags(const std::vector<CompilerFlags>& choices, std::string_view purpose,
                  const std::string& reason, Findings& findings) const;
   // Why the compiler left it scalar, as a sentence to append; or empty.
   [[nodiscard]] std::string compiler_reason() const;
-  // Those inside the loop that lies `outwards` levels from the innermost, and that loop's depth.
-  [[nodiscard]] std::pair<std::vector<Site>, int> sites_inside(int outwards) const;
 };
 
 }  // namespace cyclecast

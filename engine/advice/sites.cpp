@@ -18,14 +18,6 @@ std::vector<Site> sites_in(std::span<const Statement> statements, const std::vec
   return sites;
 }
 
-std::vector<const Loop*> nest_of(std::span<const Site> sites, int account) {
-  for (const Site& site : sites) {
-    if (site.access->account != account || site.loops.empty()) continue;
-    if (std::ranges::none_of(site.loops.back()->body, is_loop)) return site.loops;
-  }
-  return {};
-}
-
 const std::vector<Statement>& body_of(const Nests& nests, std::span<const Loop* const> around) {
   return around.empty() ? nests.body : around.back()->body;
 }

@@ -28,8 +28,6 @@ struct Site {
 // In the order of execution. `around` are the loops that enclose the statements.
 [[nodiscard]] std::vector<Site> sites_in(std::span<const Statement> statements,
                                          const std::vector<const Loop*>& around = {});
-// The loops down to the innermost one of this account; empty if it touches no memory.
-[[nodiscard]] std::vector<const Loop*> nest_of(std::span<const Site> sites, int account);
 // Of the last of these nested loops; without any, the outermost statements.
 [[nodiscard]] const std::vector<Statement>& body_of(const Nests& nests, std::span<const Loop* const> around);
 [[nodiscard]] std::size_t place_of(const Loop* loop, std::span<const Statement> body);

@@ -3,14 +3,6 @@
 namespace cyclecast {
 namespace {
 
-bool conflict(const std::vector<ArrayUse>& earlier, const std::vector<ArrayUse>& later) {
-  for (std::size_t array = 0; array < earlier.size(); ++array) {
-    if (earlier[array].written.value > 0 && later[array].touched().value > 0) return true;
-    if (earlier[array].read.value > 0 && later[array].written.value > 0) return true;
-  }
-  return false;
-}
-
 // Goes back from the reader until writers have covered most of what it reads; the others set borders.
 void add_flows(const StepUses& uses, int reader, int array, std::vector<Handover>& flows) {
   const int steps = uses.size();
@@ -32,20 +24,6 @@ std::vector<Handover> handovers(const StepUses& uses) {
     for (int array = 0; array < std::ssize(uses[step]); ++array) add_flows(uses, step, array, flows);
   }
   return flows;
-}
-
-std::vector<std::vector<bool>> must_follow(const StepUses& uses) {
-  std::vector follows(uses.size(), std::vector<bool>(uses.size()));
-  for (std::size_t step = 0; step < uses.size(); ++step) {
-    for (std::size_t earlier = 0; earlier < step; ++earlier) {
-      if (!conflict(uses[earlier], uses[step])) continue;
-      follows[step][earlier] = true;
-      for (std::size_t first = 0; first < earlier; ++first) {
-        if (follows[earlier][first]) follows[step][first] = true;
-      }
-    }
-  }
-  return follows;
 }
 
 }  // namespace cyclecast

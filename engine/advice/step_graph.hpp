@@ -1,4 +1,4 @@
-// Which statements of a sequence must stay in order, and which hand arrays to each other.
+// Which statements of a sequence hand arrays to each other.
 #pragma once
 
 #include "engine/advice/sites.hpp"
@@ -15,7 +15,5 @@ struct Handover {
 using StepUses = std::vector<std::vector<ArrayUse>>;  // By step and array. The sequence repeats without end.
 
 [[nodiscard]] std::vector<Handover> handovers(const StepUses& uses);
-// By later and earlier step: whether the one must follow the other in a pass, directly or through others.
-[[nodiscard]] std::vector<std::vector<bool>> must_follow(const StepUses& uses);
 
 }  // namespace cyclecast

@@ -14,11 +14,7 @@ struct LoweringInput {
   const std::vector<std::string>& array_names;  // The pass's.
   const Threading& threading;
   std::int64_t repeats = 1;
-<<<<<<< ours
-  bool serial = false;
   Bytes line;
-=======
->>>>>>> theirs
 };
 
 // Adds to the loops' diagnostics, and marks those whose emitted order cannot be followed as unknown.

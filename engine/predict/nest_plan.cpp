@@ -115,8 +115,8 @@ CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting) {
   for (const Position& place : counted.execution.uncounted)
     add_once(plan.diagnostics, says::uncounted_code(place, place.line));
   plan.statements = lower(bound,
-                          {counted.shapes, accounts, plan.arrays, plan.array_names, setting.count,
-                           setting.call.serial, setting.line},
+                          {counted.shapes, accounts, plan.arrays, plan.array_names, threading, setting.count,
+                           setting.line},
                           setting.binder);
   for (const int index : nests.listed)
     plan.loops.push_back(planned_source_loop(bound, index, accounts[index], counted, times, threading, setting));

@@ -8,20 +8,21 @@
 namespace cyclecast::testing {
 
 struct Agreement {
-  struct Miss {
+  struct Case {
     int account = 0, link = 0;
     double analytic = 0, simulated = 0;
+    bool near_break = false, agrees = false;
   };
 
-  int near_break = 0, within = 0;
-  std::vector<Miss> outside;
+  std::vector<Case> cases;
 
-  void add(const Agreement& other) {
-    near_break += other.near_break;
-    within += other.within;
-    outside.insert(outside.end(), other.outside.begin(), other.outside.end());
+  void add(const Agreement& other) { cases.insert(cases.end(), other.cases.begin(), other.cases.end()); }
+  [[nodiscard]] Agreement where(bool near_break) const {
+    Agreement part = *this;
+    std::erase_if(part.cases, [&](const Case& each) { return each.near_break != near_break; });
+    return part;
   }
-  [[nodiscard]] double share() const { return 1.0 * within / (within + outside.size()); }
+  [[nodiscard]] double share() const { return 1.0 * std::ranges::count_if(cases, &Case::agrees) / cases.size(); }
 };
 
 inline double moved(const std::vector<Traffic>& traffic, int link) {
@@ -34,9 +35,9 @@ inline Hierarchy scaled(Hierarchy hierarchy, double factor) {
   return hierarchy;
 }
 
-// A case is one loop's traffic on one link. It is near a break if halving or doubling the caches changes its
-// analytic traffic by more than a quarter. Others agree within 10% or, where next to nothing moves, within
-// 0.2% of what the program moves into L1.
+// A case is one loop's traffic on one link. The two agree within 10% or, where next to nothing moves, within
+// 0.2% of what the program moves into L1. A case is near a break if halving or doubling the caches changes its
+// analytic traffic by more than a quarter.
 inline Agreement agreement(const Nests& program, const Hierarchy& hierarchy, Start start = Start::warm) {
   const ReuseProfile profile(program, hierarchy.line);
   const auto analytic = profile.traffic(hierarchy, start);
@@ -49,14 +50,11 @@ inline Agreement agreement(const Nests& program, const Hierarchy& hierarchy, Sta
     if (moved({simulated[account]}, 0) + moved({analytic[account]}, 0) == 0) continue;
     for (int link = 0; link < hierarchy.caches.size(); ++link) {
       const auto bytes = [&](const std::vector<Traffic>& traffic) { return moved({traffic[account]}, link); };
-      if (bytes(smaller) > 1.25 * bytes(analytic) || bytes(analytic) > 1.25 * bytes(larger)) {
-        ++result.near_break;
-      } else if (std::abs(bytes(analytic) - bytes(simulated)) <=
-                 std::max(0.1 * bytes(simulated), negligible)) {
-        ++result.within;
-      } else {
-        result.outside.push_back({account, link, bytes(analytic), bytes(simulated)});
-      }
+      const double error = std::abs(bytes(analytic) - bytes(simulated));
+      result.cases.push_back(
+          {account, link, bytes(analytic), bytes(simulated),
+           bytes(smaller) > 1.25 * bytes(analytic) || bytes(analytic) > 1.25 * bytes(larger),
+           error <= std::max(0.1 * bytes(simulated), negligible)});
     }
   }
   return result;

@@ -35,8 +35,8 @@ void expect_agreement(const Hierarchy& hierarchy, Start start) {
     merge_accounts(program.body);
     all.add(agreement(program, hierarchy, start));
   });
-  EXPECT_GT(all.within, all.near_break);
-  EXPECT_GE(all.share(), 0.95);
+  EXPECT_GT(all.where(false).cases.size(), all.cases.size() / 2);
+  EXPECT_GE(all.where(false).share(), 0.95);
 }
 
 TEST(RandomNests, AgreeWithTheSimulator) { expect_agreement(small_caches(), Start::warm); }
@@ -82,8 +82,8 @@ TEST(DenseKernels, AgreeWithTheSimulator) {
     merge_accounts(program.body);
     all.add(agreement(program, small_caches()));
   }
-  EXPECT_GT(all.within, 20);
-  EXPECT_GE(all.share(), 0.95);
+  EXPECT_GT(all.where(false).cases.size(), 20);
+  EXPECT_GE(all.where(false).share(), 0.95);
 }
 
 }  // namespace

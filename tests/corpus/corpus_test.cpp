@@ -1,5 +1,4 @@
-// A few files run with the other tests. For all of them, and the totals:
-//   corpus_tests --gtest_also_run_disabled_tests --gtest_filter='*Whole*'
+// Holds every kernel of the corpus against a real run's counts and against the cache simulator.
 #include "tests/corpus/corpus.hpp"
 
 #include <fmt/core.h>
@@ -37,16 +36,21 @@ void check_iterations(const CorpusKernel& kernel, const std::map<int, std::set<d
 // The caches are small, so that these sizes reach every level.
 void compare_traffic(const CorpusKernel& kernel, const Hierarchy& hierarchy, CorpusTally& tally) {
   const Agreement found = agreement(kernel.nests, hierarchy);
-  for (const auto& [account, link, analytic, simulated] : found.outside) {
-    fmt::print("{}, line {}, link {}: {:.0f} B analytic, {:.0f} B simulated\n", kernel.function,
-               kernel.loops[account].site.position.line, link, analytic, simulated);
+  for (const Agreement::Case& each : found.cases) {
+    if (each.agrees) continue;
+    fmt::print("{}, line {}, {} KiB L1, link {}: {:.0f} B analytic, {:.0f} B simulated{}\n", kernel.function,
+               kernel.loops[each.account].site.position.line, hierarchy.caches.front().capacity.value / 1024,
+               each.link, each.analytic, each.simulated, each.near_break ? ", near a break" : "");
   }
   tally.traffic.add(found);
 }
 
-void check_corpus(const std::vector<std::string>& files, const std::vector<Hierarchy>& hierarchies) {
+TEST(Corpus, CountsAndTrafficAgreeWithRunsAndTheSimulator) {
+  Hierarchy with_victim = scaled(small_caches(), 0.25);
+  with_victim.caches.back().victim = true;
+  const std::vector hierarchies{small_caches(), with_victim, sandy_bridge()};
   CorpusTally tally;
-  for (const std::string& file : files) {
+  for (const std::string& file : corpus_files()) {
     const auto counts = branch_counts(file);
     for (const CorpusKernel& kernel : corpus_kernels(file)) {
       check_iterations(kernel, counts, tally);
@@ -55,20 +59,14 @@ void check_corpus(const std::vector<std::string>& files, const std::vector<Hiera
   }
   fmt::print("Loops: {} held against a run, {} with trips from data, {} that the run cannot count\n",
              tally.exact, tally.by_data, tally.uncounted);
-  fmt::print("Traffic: {} cases within 10%, {} outside, {} near a break\n", tally.traffic.within,
-             tally.traffic.outside.size(), tally.traffic.near_break);
+  const Agreement clear = tally.traffic.where(false), near_break = tally.traffic.where(true);
+  fmt::print("Traffic agrees in {:.1f}% of {} cases: {:.1f}% of {} clear of a break, {:.1f}% of {} near one\n",
+             100 * tally.traffic.share(), tally.traffic.cases.size(), 100 * clear.share(), clear.cases.size(),
+             100 * near_break.share(), near_break.cases.size());
   EXPECT_GT(tally.exact, 4 * (tally.by_data + tally.uncounted));
-  EXPECT_GE(tally.traffic.share(), 0.95);
-}
-
-TEST(Corpus, CountsAndTrafficAgreeWithRunsAndTheSimulator) {
-  check_corpus({"time_loops.c", "tiles_and_strides.c", "hydro_lagrange.f90"}, {small_caches()});
-}
-
-TEST(Corpus, DISABLED_Whole) {
-  Hierarchy with_victim = scaled(small_caches(), 0.25);
-  with_victim.caches.back().victim = true;
-  check_corpus(corpus_files(), {small_caches(), with_victim, sandy_bridge()});
+  EXPECT_GT(tally.traffic.cases.size(), 1000);
+  EXPECT_GE(tally.traffic.share(), 0.85);
+  EXPECT_GE(clear.share(), 0.95);
 }
 
 }  // namespace

@@ -72,7 +72,8 @@ std::vector<std::vector<int>> cuts_of(int levels) {
 // Of the sizes that gain most, the one that is farthest from those that gain less.
 std::optional<Blocking> best_size(const AdviceSubject& subject, const Spot& spot, std::span<const Band> bands,
                                   const std::vector<int>& cut) {
-  if (bands.front().nest.size() + cut.size() > max_nest_depth) return std::nullopt;
+  const auto gets_too_deep = [&](const Band& band) { return band.nest.size() + cut.size() > max_nest_depth; };
+  if (std::ranges::any_of(bands, gets_too_deep)) return std::nullopt;
   const auto trips = usual_trips(bands.front().nest);
   std::int64_t shortest = INT64_MAX;
   for (const int level : cut) shortest = std::min(shortest, trips[bands.front().depth + level]);
@@ -118,8 +119,7 @@ Proposal described(const AdviceSubject& subject, const Band& band, const Blockin
       "line {}.",
       blocking.cut.size() == 1 ? "loop" : "loops", lines.size() > 1 ? "s" : "", joined(lines, ", "),
       blocking.size, line_at(0));
-  const std::string reason =
-      band.forbidding ? why_forbidden(subject, band) : effect_of(subject, band.loop, blocking.trial);
+  const std::string reason = reason_for(subject, band, effect_of(subject, band.loop, blocking.trial));
   return subject.proposal(band.loop, action, reason, band.depth + blocking.cut.front());
 }
 
@@ -133,7 +133,9 @@ bool misses_reuse(const AdviceSubject& subject, int loop) {
 }
 
 void propose_blocking(const AdviceSubject& subject, const Spot& spot, Findings& findings) {
-  if (std::ranges::none_of(spot, [&](int loop) { return misses_reuse(subject, loop); })) return;
+  if (!subject.could_matter(spot) ||
+      std::ranges::none_of(spot, [&](int loop) { return misses_reuse(subject, loop); }))
+    return;
   std::optional<std::pair<Proposal, ChangeTrial>> best;
   for (int levels = 2; levels <= max_band_levels; ++levels) {
     const auto bands = bands_round(subject, spot, levels);

@@ -80,14 +80,15 @@ Proposal described_interchange(const AdviceSubject& subject, const Band& band) {
   const std::string effect = fmt::format(
       "The innermost loop then walks through {} element by element, and uses each cache line whole.",
       joined(arrays, " and "));
-  return subject.proposal(band.loop, action, band.forbidding ? why_forbidden(subject, band) : effect,
-                          band.depth);
+  return subject.proposal(band.loop, action, reason_for(subject, band, effect), band.depth);
 }
 
 void propose_interchange(const AdviceSubject& subject, const Spot& spot, Findings& findings) {
+  if (!subject.could_matter(spot)) return;
   for (int levels = 2; levels <= max_band_levels; ++levels) {
     const auto bands = bands_round(subject, spot, levels);
-    if (bands.empty() || !subject.core(spot.front()).steady) return;
+    const auto has_code = [&](const Band& band) { return subject.core(band.loop).steady.has_value(); };
+    if (bands.empty() || !std::ranges::all_of(bands, has_code)) return;
     const Band& any = bands.front();
     if (strided_accesses(any, any.depth) >= strided_accesses(any, any.nest.size() - 1)) continue;
     Plan changed = subject.plan;

@@ -8,23 +8,24 @@ namespace {
 void propose_non_temporal_stores(const AdviceSubject& subject, const Spot& spot, Findings& findings) {
   // Elsewhere they are hints, and the cores spot streams of stores by themselves.
   if (subject.baseline.machine.target.isa != Isa::x86_64) return;
+  if (!subject.could_matter(spot)) return;
+  std::set<std::pair<int, int>> read;  // Accounts and arrays.
+  for (const Site& site : subject.sites) {
+    if (!site.access->stores) read.emplace(site.access->account, site.access->array);
+  }
   Plan changed = subject.plan;
   std::set<int> arrays;
-  for (const int loop : spot) {
-    const int account = subject.site(loop).account;
-    const int innermost = std::ssize(nest_of(subject.sites, account)) - 1;
-    if (innermost < 0 || !is_vectorised(subject.core(loop))) continue;
-    change_accesses(nests_in(changed).body, [&](Access& access) {
-      if (access.account != account || !access.stores || access.non_temporal || access.scatter) return;
-      const bool is_read = std::ranges::any_of(subject.sites, [&](const Site& other) {
-        return other.access->account == account && other.access->array == access.array &&
-               !other.access->stores;
-      });
-      if (is_read || access.share < 1 || std::abs(access.strides[innermost]) != access.bytes) return;
-      access.non_temporal = true;
-      arrays.insert(access.array);
-    });
-  }
+  change_accesses(nests_in(changed).body, [&](Access& access) {
+    const int loop = subject.loop_of(access.account);
+    const int innermost = std::ssize(subject.nest(loop)) - 1;
+    if (!access.stores || access.non_temporal || access.scatter || access.share < 1) return;
+    if (innermost < 0 || !std::ranges::binary_search(spot, loop) || !is_vectorised(subject.core(loop)))
+      return;
+    if (read.contains({access.account, access.array}) || std::abs(access.strides[innermost]) != access.bytes)
+      return;
+    access.non_temporal = true;
+    arrays.insert(access.array);
+  });
   if (arrays.empty()) return;
   const std::string action =
       fmt::format("Write {} with non-temporal stores, from aligned addresses.", subject.array_names(arrays));

@@ -1,6 +1,7 @@
 // Break a chain of dependent operations: by reassociation, or by running several rows' chains side by side.
 #include "engine/advice/dependence.hpp"
 #include "engine/advice/instructions.hpp"
+#include "engine/advice/scalars.hpp"
 
 namespace cyclecast {
 namespace {
@@ -15,6 +16,17 @@ void interleave_rows(CoreWork& loop) {
       std::min(loop.work.overlapping, (rest + time.mispredictions) / loop.steady->iterations);
 }
 
+std::optional<std::string> why_not_interleaved(const AdviceSubject& subject, int loop) {
+  const int depth = std::ssize(subject.nest(loop)) - 2;
+  const auto sites = depth < 0 ? std::vector<Site>() : subject.sites_inside(loop, depth);
+  if (std::ranges::none_of(sites, [&](const Site& site) { return site.access->strides[depth] != 0; }))
+    return "No loop round it has other work to interleave.";
+  if (auto reason = why_in_order(subject, loop, depth)) return reason;
+  const auto array = array_against_interleaving(sites, depth);
+  if (!array) return std::nullopt;
+  return fmt::format("A row may need all that the one before does to {}.", subject.array_name(*array));
+}
+
 void propose_recurrence(const AdviceSubject& subject, const Spot& spot, Findings& findings) {
   const CoreSpot loop{subject, spot};
   if (!loop.suffers_from(Hindrance::chain)) return;
@@ -25,17 +37,21 @@ void propose_recurrence(const AdviceSubject& subject, const Spot& spot, Findings
     return;
   const ChangeTrial interleaved = loop.trial(interleave_rows);
   if (!interleaved.worthwhile) return;
-  const auto [sites, depth] = loop.sites_inside(1);
-  if (std::ranges::none_of(sites, [&](const Site& site) { return site.access->strides[depth] != 0; })) {
-    return findings.obstacles.push_back(
-        subject.proposal(spot.front(), "Run several chains side by side.",
-                         reason + " No loop round it has other work to interleave."));
+  for (const int each : spot) {
+    if (const auto obstacle = why_not_interleaved(subject, each)) {
+      return findings.obstacles.push_back(
+          subject.proposal(each, "Run several chains side by side.", reason + " " + *obstacle));
+    }
   }
+  const int depth = std::ssize(subject.nest(spot.front())) - 2;
+  const std::vector<Site> sites = subject.sites_inside(spot.front(), depth);
   std::string action = fmt::format("Work on {} iterations of the loop on line {} at once", interleaved_rows,
                                    subject.position_of(spot.front(), depth).line);
   if (const auto carried = array_carried_by(sites, depth))
     action += fmt::format(", each a step behind the one whose {} it needs", subject.array_name(*carried));
-  findings.add(subject.proposal(spot.front(), action + ".", reason), interleaved);
+  findings.add(subject.proposal(spot.front(), action + ".",
+                                reason + side_effects_of_reordering(subject, spot.front(), depth)),
+               interleaved);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Vector code for a loop that the compiler left scalar.
 #include "engine/advice/dependence.hpp"
 #include "engine/advice/instructions.hpp"
+#include "engine/advice/scalars.hpp"
 
 namespace cyclecast {
 namespace {
@@ -13,6 +14,19 @@ bool has_independent_lanes(const SourceLoop& loop) {
          });
 }
 
+std::optional<std::string> why_not_in_lanes(const AdviceSubject& subject, int loop) {
+  const int depth = std::ssize(subject.nest(loop)) - 1;
+  if (depth < 0) return std::nullopt;
+  const std::vector<Site> sites = subject.sites_inside(loop, depth);
+  if (const auto carried = array_carried_by(sites, depth))
+    return fmt::format("An iteration may read what an earlier one wrote to {}.",
+                       subject.array_name(*carried));
+  if (const auto array = array_overwritten_early(sites, depth))
+    return fmt::format("An iteration may overwrite {} before an earlier one is done with it.",
+                       subject.array_name(*array));
+  return why_in_order(subject, loop, depth);
+}
+
 void propose_vectorisation(const AdviceSubject& subject, const Spot& spot, Findings& findings) {
   const CoreSpot loop{subject, spot};
   if (is_vectorised(loop.core()) || !loop.suffers_from(Hindrance::arithmetic)) return;
@@ -20,12 +34,13 @@ void propose_vectorisation(const AdviceSubject& subject, const Spot& spot, Findi
   if (mix_of(loop.core()).roots > 0 &&
       loop.add_flags({{"-fno-math-errno"}}, "Vectorise the loop", reason, findings))
     return;
-  const auto [sites, depth] = loop.sites_inside(0);
+  const int depth = std::ssize(subject.nest(spot.front())) - 1;
   const LoopWork& work = loop.core().work;
   const int lanes = vector_lanes(subject.baseline.machine, work.element_bytes).count();
   if (depth < 0 || work.row.value < 2 * lanes || work.chases_pointers) return;
   const double lane_by_lane = std::ranges::count_if(
-      sites, [&](const Site& site) { return site.access->scatter || skips_elements(*site.access, depth); });
+      subject.sites_inside(spot.front(), depth),
+      [&](const Site& site) { return site.access->scatter || skips_elements(*site.access, depth); });
   const ChangeTrial vector = loop.trial([&](CoreWork& each) {
     OperationMix mix = mix_of(each, true);
     mix.loads += lane_by_lane * (lanes - 1);
@@ -33,10 +48,11 @@ void propose_vectorisation(const AdviceSubject& subject, const Spot& spot, Findi
     vectorise(each.work, mix, subject.baseline.machine);
   });
   if (!vector.worthwhile) return;
-  if (const auto carried = array_carried_by(sites, depth)) {
-    const std::string obstacle = fmt::format("An iteration may read what an earlier one wrote to {}.{}",
-                                             subject.array_name(*carried), loop.compiler_reason());
-    return findings.obstacles.push_back(subject.proposal(spot.front(), "Vectorise the loop.", obstacle));
+  for (const int each : spot) {
+    if (const auto obstacle = why_not_in_lanes(subject, each)) {
+      return findings.obstacles.push_back(
+          subject.proposal(each, "Vectorise the loop.", *obstacle + loop.compiler_reason()));
+    }
   }
   if (loop.source() == nullptr || !has_independent_lanes(*loop.source())) return;
   const char* action =

@@ -17,6 +17,7 @@
 #include "engine/frontend/diagnostics.hpp"
 #include "engine/frontend/source/addresses.hpp"
 #include "engine/frontend/source/arithmetic.hpp"
+#include "engine/frontend/source/carried.hpp"
 #include "engine/frontend/source/flatten.hpp"
 #include "engine/frontend/source/guards.hpp"
 #include "engine/frontend/source/ir.hpp"
