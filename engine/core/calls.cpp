@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "engine/core/diagnostics.hpp"
+#include "engine/core/math_instructions.hpp"
 #include "engine/program/symbol_names.hpp"
 #include "engine/support/text.hpp"
 
@@ -65,24 +66,41 @@ int vector_arguments(std::string_view name) {
   return starts_with_any(name, {"pow", "atan2", "hypot", "fmod", "fmin", "fmax", "remainder"}) ? 2 : 1;
 }
 
+// As a machine file lists a function: "expf_256", or else "expf", or else "exp".
+struct MathKeys {
+  std::vector<std::string> keys;
+  int lanes = 1;
+
+  MathKeys(const MathFunction& function, int vector_bits) {
+    constexpr int narrowest_vector = 128;  // Bits: SSE and NEON.
+    const bool single = function.name.ends_with('f') && function.name != "erf" && function.name != "modf";
+    const int element_bits = single ? 32 : 64;
+    lanes = function.lanes > 0 ? function.lanes : std::max(narrowest_vector, vector_bits) / element_bits;
+    if (lanes > 1)
+      keys.push_back(fmt::format("{}_{}", function.name, std::max(narrowest_vector, lanes * element_bits)));
+    keys.push_back(function.name);
+    if (single) keys.push_back(function.name.substr(0, function.name.size() - 1));
+  }
+
+  [[nodiscard]] auto find_in(const auto& table) const {
+    const auto key =
+        std::ranges::find_if(keys, [&](const std::string& each) { return table.contains(each); });
+    return key == keys.end() ? table.end() : table.find(*key);
+  }
+
+  // Lacking a figure for the vector form, it is taken to be twice as fast for each element.
+  [[nodiscard]] double factor_on(const std::string& key) const {
+    return key == keys.front() ? 1 : std::max(1.0, lanes / 2.0);
+  }
+};
+
 std::optional<PricedCall> machine_price(const MathFunction& function, const PortModel& model,
                                         int vector_bits) {
-  constexpr int narrowest_vector = 128;  // Bits: SSE and NEON.
-  const bool single = function.name.ends_with('f') && function.name != "erf" && function.name != "modf";
-  const int element_bits = single ? 32 : 64;
-  const int lanes =
-      function.lanes > 0 ? function.lanes : std::max(narrowest_vector, vector_bits) / element_bits;
-  const auto key =
-      lanes == 1 ? function.name
-                 : fmt::format("{}_{}", function.name, std::max(narrowest_vector, lanes * element_bits));
-  auto found = model.calls.find(key);
-  if (found == model.calls.end()) found = model.calls.find(function.name);
-  if (found == model.calls.end() && single)
-    found = model.calls.find(function.name.substr(0, function.name.size() - 1));
+  const MathKeys listed(function, vector_bits);
+  const auto found = listed.find_in(model.calls);
   if (found == model.calls.end()) return std::nullopt;
-
-  // Lacking a price for the vector form, it is taken to be twice as fast for each element.
-  const double factor = found->first == key ? 1 : std::max(1.0, lanes / 2.0);
+  const std::string& key = listed.keys.front();
+  const double factor = listed.factor_on(found->first);
   const CallPrice price{found->second.throughput * factor,
                         found->second.latency + found->second.throughput * (factor - 1)};
   const auto basis = found->first == key ? "the machine file's price"
@@ -103,6 +121,27 @@ std::optional<PricedCall> listed_price(const std::string& symbol, const std::map
       return PricedCall{{cycles, cycles}, vector_arguments(function.name)};
   }
   return machine_price(function, model, vector_bits);
+}
+
+PricedCall library_price(const std::string& symbol, const LibraryFunction& function) {
+  constexpr double instructions_per_cycle = 2;  // A judgement, for integer code with many branches.
+  const Cycles price{function.instructions / instructions_per_cycle};
+  const auto basis = fmt::format("estimated from {} instructions, as {} for {}", function.instructions,
+                                 function.measured ? "measured" : "guessed", function.name);
+  return {{price, price}, 0, says::call_price({}, callee_source_name(symbol), price.value, basis)};
+}
+
+double typical_instructions(const std::string& symbol) {
+  if (const auto function = library_function(symbol)) return function->instructions;
+  const MathFunction function = math_function(symbol);
+  const MathKeys listed(function, 0);
+  const auto& counts = math_instructions();
+  // callgrind cannot run AVX-512, whose forms do the same steps on wider registers.
+  const auto widest =
+      listed.keys.front().ends_with("_512") ? counts.find(function.name + "_256") : counts.end();
+  if (widest != counts.end()) return widest->second;
+  const auto found = listed.find_in(counts);
+  return found == counts.end() ? 0 : found->second * listed.factor_on(found->first);
 }
 
 Cycles bare_call(const PortModel& model) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/machine/port_model.hpp"
+#include "engine/program/library_functions.hpp"
 #include "engine/support/diagnostic.hpp"
 
 namespace cyclecast {
@@ -23,6 +24,12 @@ struct PricedCall {
 [[nodiscard]] std::optional<PricedCall> listed_price(const std::string& symbol,
                                                      const std::map<std::string, Cycles>& given,
                                                      const PortModel& model, int vector_bits);
+
+// For the library's small functions, which no machine file lists.
+[[nodiscard]] PricedCall library_price(const std::string& symbol, const LibraryFunction& function);
+
+// Of a typical call to a math function or a small function of the library; else 0.
+[[nodiscard]] double typical_instructions(const std::string& symbol);
 
 // Of a callee that does nothing.
 [[nodiscard]] Cycles bare_call(const PortModel& model);

@@ -29,6 +29,9 @@ class EntryBuilder {
         entry_.memory.push_back({*holder + input.home.offsets.back(), input.type.bytes, *value});
     }
     for (const RowTable& table : kernel_.tables) add_table(table);
+    add_short_texts();
+    for (const EmittedReading& call : setting_.readings) add_delivery(call);
+    for (const Obtained& obtained : kernel_.obtained) add_stored(obtained);
     return std::move(entry_);
   }
 
@@ -88,6 +91,43 @@ class EntryBuilder {
       if (is_integer && value) entry_.memory.push_back({stack, 8, *value});
       if (type.kind == ValueType::Kind::other) copied_objects_[argument] = stack;
       stack += (type.bytes + 7) / 8 * 8;
+    }
+  }
+
+  [[nodiscard]] std::optional<std::uint64_t> value_of(const Obtained& obtained) const {
+    const auto value = number(obtained.value);
+    return value && obtained.array >= 0 ? array_address(obtained.array) + *value : value;
+  }
+
+  void add_delivery(const EmittedReading& call) {
+    const Obtained& obtained = kernel_.obtained[call.obtained];
+    const Reading& reading = *obtained.reading;
+    if (const auto value = value_of(obtained)) {
+      entry_.deliveries.push_back({call.frame, call.site, reading.argument, reading.offset,
+                                   obtained.type.bytes, *value, reading.replaces_default});
+    }
+  }
+
+  void add_stored(const Obtained& obtained) {
+    if (obtained.holder < 0) return;
+    const auto& home = kernel_.arrays[obtained.holder].home;
+    const auto start = home ? value_at(*home, home->offsets.size()) : array_address(obtained.holder);
+    const auto offset = number(obtained.offset), value = value_of(obtained);
+    if (start && offset && value) entry_.memory.push_back({*start + *offset, obtained.type.bytes, *value});
+  }
+
+  // A std::string that is made of a C string, as for std::stoi(argv[1]), is taken to hold a word.
+  void add_short_texts() {
+    constexpr std::uint64_t letters = 8;
+    const auto in_a_string = [](const Position& position) {
+      return position.file.starts_with("basic_string.");
+    };
+    for (int frame = 0; frame < std::ssize(skeleton_.frames); ++frame) {
+      const auto& calls = skeleton_.function_of(frame).calls;
+      for (int site = 0; site < std::ssize(calls); ++site) {
+        if (calls[site].callee == "strlen" && std::ranges::any_of(calls[site].origin, in_a_string))
+          entry_.deliveries.push_back({.frame = frame, .site = site, .bits = letters});
+      }
     }
   }
 

@@ -3,11 +3,13 @@
 
 #include "engine/core/counting/block_counts.hpp"
 #include "engine/predict/bound_kernel.hpp"
+#include "engine/program/emitted.hpp"
 
 namespace cyclecast {
 
 struct EntrySetting {
   const std::vector<int>& arrays;  // By the kernel's array. Those with one number are the same memory.
+  const std::vector<EmittedReading>& readings;
   int team = 1;
   bool long_rows = true;  // Rows that data ends have their mean length rounded up, or else down.
 };

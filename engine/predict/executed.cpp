@@ -218,7 +218,8 @@ class Accounting {
 Execution execution_of(const BoundKernel& bound, const Emitted& emitted, const MachineCode& code,
                        const std::vector<int>& arrays, int team) {
   Steering steering(bound, emitted);
-  control::BlockCounts counts = counts_of(bound, emitted.skeleton, {arrays, team}, steering);
+  control::BlockCounts counts =
+      counts_of(bound, emitted.skeleton, {arrays, emitted.readings, team}, steering);
   return Accounting(bound, emitted, code, std::move(counts)).run(steering.guessed());
 }
 

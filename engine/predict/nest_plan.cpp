@@ -1,6 +1,7 @@
 // Plans a call to loops whose bounds and addresses are known.
 #include <algorithm>
 
+#include "engine/core/calls.hpp"
 #include "engine/predict/call_plan.hpp"
 #include "engine/predict/cross_check.hpp"
 #include "engine/predict/diagnostics.hpp"
@@ -56,7 +57,23 @@ CountedCall counted_call(const NestedLoops& nests, const BoundKernel& bound, con
   return counted;
 }
 
-PlannedLoop planned_source_loop( const BoundKernel& bound, int index, int account,
+// Of the callees whose code is not at hand. A call goes to the loop that is charged most for the code round
+// it.
+double library_instructions(const Execution& execution, int loop) {
+  double instructions = 0;
+  for (const OuterCall& call : execution.calls) {
+    const auto share = [&](const LoopExecution& each) {
+      const auto charge = std::ranges::find(each.charges, call.stretch, &Charge::stretch);
+      return charge == each.charges.end() ? 0 : charge->share;
+    };
+    if (call.owner != listed_elsewhere &&
+        std::ranges::max_element(execution.loops, {}, share) - execution.loops.begin() == loop)
+      instructions += call.calls * typical_instructions(call.site->callee);
+  }
+  return instructions;
+}
+
+PlannedLoop planned_source_loop(const BoundKernel& bound, int index, int account,
                                 const CountedCall& counted, const std::optional<StretchTimes>& times, const Threading& threading,
                                 const CallSetting& setting) {
   LoopSite site{setting.number, index, account, bound.kernel.name, bound.kernel.loops[index].position};
@@ -75,6 +92,7 @@ PlannedLoop planned_source_loop( const BoundKernel& bound, int index, int accoun
                                     {setting.function.code, counted.execution, *times, setting.scheduler,
                                      setting.timetable, setting.line});
     add_once(diagnostics, findings);
+    core.instructions += library_instructions(counted.execution, index);
     if (counts.iterations == 0) diagnostics.push_back(says::never_runs(site.position));
     core.work = threading.shared(core.work, index);
     add_once(diagnostics, threading.notes_on(index));
@@ -110,7 +128,7 @@ CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting) {
   std::optional<StretchTimes> times;
   if (nests.emitted) {
     times.emplace(bound, *nests.emitted, counted.execution, *setting.function.code, setting.timetable);
-    add_once(plan.diagnostics, times->unpriced());
+    add_once(plan.diagnostics, times->diagnostics());
   }
   for (const Position& place : counted.execution.uncounted)
     add_once(plan.diagnostics, says::uncounted_code(place, place.line));

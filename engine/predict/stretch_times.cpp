@@ -50,17 +50,26 @@ StretchTimes::StretchTimes(const BoundKernel& bound, const Emitted& emitted, con
       in_a_price_[frame] = true;
   }
   for (const OuterCall& call : execution.calls) {
-    const control::CallSite& site = *call.site;
-    // A statement may hold both a loop and a call that follows it.
-    const bool repeats_with_it =
-        is_innermost(call.owner) && (call.stretch > 0 || !bound.kernel.loops[call.owner].calls.empty());
-    if (is_listed(site.callee) || (site.service == control::Service::opaque && repeats_with_it)) continue;
-    free_calls_.push_back(&call);
-    if (site.service != control::Service::opaque || call.owner == listed_elsewhere) continue;
-    Diagnostic unknown = unpriced_calls({site.callee});
-    if (!site.origin.empty()) unknown.place = site.origin.back();
-    add_once(unpriced_, std::move(unknown));
+    if (!is_listed(call.site->callee)) add_unlisted(call);
   }
+}
+
+void StretchTimes::add_unlisted(const OuterCall& call) {
+  const control::CallSite& site = *call.site;
+  const bool is_own = call.owner != listed_elsewhere, is_opaque = site.service == control::Service::opaque;
+  const auto known = library_function(site.callee);
+  if (known && !(known->handles_text() && is_innermost(call.owner))) {
+    const PricedCall priced = library_price(site.callee, *known);
+    overheads_[call.stretch].try_emplace(site.callee, priced.price.throughput);
+    if (is_own) add_once(diagnostics_, *priced.assumption);
+    return;
+  }
+  if (is_opaque && is_innermost(call.owner)) return;
+  overheads_[call.stretch].try_emplace(site.callee, bare_call(timetable_.model()));
+  if (!is_opaque || !is_own) return;
+  Diagnostic unknown = unpriced_calls({site.callee});
+  if (!site.origin.empty()) unknown.place = site.origin.back();
+  add_once(diagnostics_, std::move(unknown));
 }
 
 bool StretchTimes::is_innermost(int owner) const {
@@ -69,14 +78,11 @@ bool StretchTimes::is_innermost(int owner) const {
 
 const Schedule& StretchTimes::of(int number, int loop) const {
   const Stretch& stretch = execution_.stretches[number];
-  const Cycles bare = bare_call(timetable_.model());
   CoreOptions options{.misprediction_rate = misprediction_rate(bound_, loop),
                       .ways = stretch.ways,
-                      .call_prices = bound_.data.prices,
-                      .distances = carried_streams(bound_, loop, code_.loops[stretch.machine_loop])};
-  for (const OuterCall* call : free_calls_) {
-    if (call->stretch == number) options.overheads.try_emplace(call->site->callee, bare);
-  }
+.call_prices = bound_.data.prices,
+.distances = carried_streams(bound_, loop, code_.loops[stretch.machine_loop])};
+  if (overheads_.contains(number)) options.overheads = overheads_.at(number);
   const control::Frame& frame = skeleton_.frames[stretch.frame];
   const control::Function& function = skeleton_.functions[frame.function];
   for (const int callee : frame.callees) {

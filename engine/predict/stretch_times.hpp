@@ -18,10 +18,12 @@ class StretchTimes {
   [[nodiscard]] bool is_in_a_price(int stretch) const {
     return in_a_price_[execution_.stretches[stretch].frame];
   }
-  // The calls that nothing prices, outside the innermost loops. Those inside make their own loop unknown.
-  [[nodiscard]] const Diagnostics& unpriced() const { return unpriced_; }
+  // The prices that are assumed for the library's small functions, and the calls that nothing prices. Those
+  // of the latter that an innermost loop makes are left to make that loop unknown.
+  [[nodiscard]] const Diagnostics& diagnostics() const { return diagnostics_; }
 
  private:
+  void add_unlisted(const OuterCall& call);
   [[nodiscard]] bool is_innermost(int owner) const;
 
   const BoundKernel& bound_;
@@ -29,9 +31,9 @@ class StretchTimes {
   const Execution& execution_;
   const MachineCode& code_;
   Timetable& timetable_;
-  std::vector<bool> in_a_price_;  // By frame.
-  std::vector<const OuterCall*> free_calls_;
-  Diagnostics unpriced_;
+  std::vector<bool> in_a_price_;                            // By frame.
+  std::map<int, std::map<std::string, Cycles>> overheads_;  // By stretch and symbol.
+  Diagnostics diagnostics_;
 };
 
 // What the user said of branches and calls, for a loop that no source explains.

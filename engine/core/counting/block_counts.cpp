@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/core/counting/closed_form.hpp"
+#include "engine/core/counting/deliveries.hpp"
 #include "engine/core/counting/services.hpp"
 
 namespace cyclecast::control {
@@ -44,6 +45,7 @@ class Counter {
         entry_(entry),
         guide_(guide),
         memory_(skeleton, entry),
+        deliveries_(skeleton, entry),
         counts_{std::vector<double>(skeleton.blocks), std::vector<double>(skeleton.edges),
                 std::vector<double>(skeleton.calls),  std::vector<double>(skeleton.calls),
                 std::vector<bool>(skeleton.blocks),   std::vector<bool>(skeleton.loops)} {}
@@ -149,9 +151,11 @@ class Counter {
       note(bytes.bits);
     }
     if (site.in_place) return true;
+    const auto delivered = deliveries_.make(frame, effect.target, library);
     library.serve(site, caller.first_call + effect.target, entry_.team, [&](Value address) {
       if (const auto outlined = frame_at(frame, address)) enter(*outlined, false, arrival);
     });
+    if (delivered) arrival.state[skeleton_.convention.results.front()] = *delivered;
     return true;
   }
 
@@ -191,6 +195,7 @@ class Counter {
       }
       return take(*passes ? 0 : 1, 1, std::move(arrival.state));
     }
+    if (const auto way = deliveries_.way(visit.frame, index)) return take(*way, 1, std::move(arrival.state));
     counts_.on_data[frame.first_block + index] = true;
     std::vector<double> shares = guide_.shares(visit.frame, index);
     if (exit) {
@@ -281,7 +286,8 @@ class Counter {
     while (!current.empty()) {
       progression.add(current);
       const auto trips = progression.is_ready() ? sure_trips(visit, progression, data_tests) : 0;
-      const bool hopeless = !trips && (visit.exits.empty() || visit.trip >= most_single_trips);
+      const bool has_no_end = visit.exits.empty() && !deliveries_.are_awaited_in(frame, loop);
+      const bool hopeless = !trips && (has_no_end || visit.trip >= most_single_trips);
       if (hopeless || followed_ > most_followed_blocks) {
         counts_.uncounted[skeleton_.frames[frame].first_loop + loop] = visit.must_leave = true;
         step();
@@ -313,6 +319,7 @@ class Counter {
   const Entry& entry_;
   Guide& guide_;
   Memory memory_;
+  Deliveries deliveries_;
   BlockCounts counts_;
   std::vector<int> open_frames_;
   double scale_ = 1;  // The trips that the one being followed stands for, in all loops round it.

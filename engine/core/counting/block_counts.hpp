@@ -27,6 +27,16 @@ struct Table {
   std::uint64_t first = 0, step = 0;
 };
 
+// What a call whose code is not at hand returns, or writes through one of its arguments.
+struct Delivery {
+  int frame = 0, site = 0;
+  int argument = -1;  // -1 for its result.
+  std::int64_t offset = 0;
+  int bytes = 8;
+  std::uint64_t bits = 0;
+  bool replaces_default = false;
+};
+
 // What is known when the function is entered, with the stack pointer at stack_start.
 struct Entry {
   struct Stored {
@@ -37,6 +47,7 @@ struct Entry {
   std::vector<std::pair<Slot, std::uint64_t>> registers;
   std::vector<Stored> memory;
   std::vector<Table> tables;
+  std::vector<Delivery> deliveries;
   int team = 1;
 };
 

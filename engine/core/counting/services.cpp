@@ -33,6 +33,10 @@ Value LibraryCall::argument(std::size_t number) const {
   return memory_.load(state_, plus(state_[slot::stack_pointer], offset), 64);
 }
 
+void LibraryCall::write_through(std::size_t pointer_argument, std::int64_t offset, int bits, Value value) {
+  memory_.store(state_, plus(argument(pointer_argument), offset), bits, value, false);
+}
+
 void LibraryCall::serve(const CallSite& site, int number, int team, const std::function<void(Value)>& enter) {
   const Value result = result_of(site, number, team, enter);
   for (const Slot each : convention_.results) state_[each] = {};

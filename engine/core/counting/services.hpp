@@ -14,6 +14,7 @@ class LibraryCall {
       : convention_(convention), memory_(memory), state_(state), tail_(tail), in_loop_(in_loop) {}
 
   [[nodiscard]] Value argument(std::size_t number) const;
+  void write_through(std::size_t pointer_argument, std::int64_t offset, int bits, Value value);
   // `number` tells call sites apart. `enter` follows the function at an address, with its arguments in place.
   void serve(const CallSite& site, int number, int team, const std::function<void(Value)>& enter);
 

@@ -7,6 +7,7 @@
 #include "engine/frontend/binary/skeleton.hpp"
 #include "engine/frontend/diagnostics.hpp"
 #include "engine/frontend/matching/origins.hpp"
+#include "engine/frontend/matching/reading_calls.hpp"
 #include "engine/program/symbol_names.hpp"
 
 namespace cyclecast {
@@ -80,6 +81,7 @@ class Attribution {
             loops_at(function.calls[call].origin, {.stores = true}).front();
     }
     for (const control::Frame& frame : skeleton.frames) mark_arms(frame);
+    emitted_.readings = reading_calls(kernel_, skeleton);
     return std::move(emitted_);
   }
 

@@ -23,6 +23,7 @@
 #include "engine/frontend/source/ir.hpp"
 #include "engine/frontend/source/loop_extent.hpp"
 #include "engine/frontend/source/variables.hpp"
+#include "engine/frontend/source/readings.hpp"
 #include "engine/program/polynomial.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
@@ -87,6 +88,7 @@ class Extractor {
     visit_within(nullptr, llvm::ReversePostOrderTraversal<llvm::Function*>(&function_));
     variables_.finish();
     symbols_.settle_sizes();
+    add_obtained(kernel_, symbols_, function_, loops_, places_);
     return std::move(kernel_);
   }
 

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -11,6 +12,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/IR/ProfDataUtils.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Transforms/Scalar/InstSimplifyPass.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
@@ -20,11 +22,13 @@
 #include <algorithm>
 #include <deque>
 
+#include "engine/frontend/source/ir.hpp"
 #include "engine/frontend/source/pieces.hpp"
 #include "engine/frontend/source/places.hpp"
 #include "engine/frontend/source/variables.hpp"
 #include "engine/frontend/source/openmp_calls.hpp"
 #include "engine/program/threads.hpp"
+#include "engine/frontend/source/readings.hpp"
 
 namespace cyclecast {
 namespace {
@@ -68,11 +72,34 @@ void mark_branch_sense(llvm::Function& function) {
   }
 }
 
-bool worth_inlining(const llvm::Function* callee) {
+// Whether the C++ library defines it, in a header whose name holds one of these words.
+bool is_from_header(const llvm::Function& function, std::initializer_list<llvm::StringRef> words) {
+  const auto path = function.getSubprogram() == nullptr ? "" : function.getSubprogram()->getFilename();
+  return is_system_header(path) && path.contains("/c++/") &&
+         llvm::any_of(words, [&](auto word) { return llvm::sys::path::filename(path).contains(word); });
+}
+
+// Such as size() or operator[]: it calls nothing but its like.
+bool is_accessor(const llvm::Function& function, int depth = 0) {
+  constexpr int deepest = 6;
+  return !function.isDeclaration() && depth < deepest &&
+         llvm::all_of(
+             llvm::instructions(function),
+             [&](const llvm::Instruction& instruction) {
+               const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+               if (call == nullptr || call->doesNotReturn() || call->doesNotAccessMemory()) return true;
+               return call->getCalledFunction() != nullptr &&
+                      is_accessor(*call->getCalledFunction(), depth + 1);
+             });
+}
+
+// The library's streams and strings hold no kernel, and would bring in much code. But a string that the
+// function is given may be a kernel's array.
+bool worth_inlining(const llvm::CallBase& call) {
+  const llvm::Function* callee = call.getCalledFunction();
   if (callee == nullptr || callee->isDeclaration() || callee->isVarArg()) return false;
-  // Streams and strings hold no kernel, and would bring in much code.
-  const auto name = callee->getName();
-  return !name.starts_with("_ZN") || !(name.contains("basic_string") || name.contains("stream"));
+  if (!is_from_header(*callee, {"basic_string"})) return !is_from_header(*callee, {"stream", "ios"});
+  return call.arg_size() > 0 && !llvm::isa<llvm::AllocaInst>(call.getArgOperand(0)) && is_accessor(*callee);
 }
 
 bool inline_calls(llvm::Function& function, const llvm::Function& original) {
@@ -88,7 +115,7 @@ bool inline_calls(llvm::Function& function, const llvm::Function& original) {
     auto* call = llvm::dyn_cast_or_null<llvm::CallBase>(pending.front().call);
     llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
     auto callers = pending.front().callers;
-    if (!worth_inlining(callee) || size > most_instructions ||
+    if (callee == nullptr || !worth_inlining(*call) || size > most_instructions ||
         call->getAttributes().hasFnAttr(recursive_call))
       continue;
     if (llvm::is_contained(callers, callee)) {
@@ -161,12 +188,26 @@ llvm::Value* reloaded(const Place& place, llvm::Type* type, llvm::IRBuilder<>& b
   return value;
 }
 
+// The values that are stored keep the place's name, as n in `n = atoi(text)` for a global n.
+void name_shadow(llvm::AllocaInst& shadow, const Place& place) {
+  llvm::DISubprogram* program = shadow.getFunction()->getSubprogram();
+  if (program == nullptr || !shadow.getAllocatedType()->isIntegerTy()) return;
+  constexpr unsigned after_all_lines = std::numeric_limits<int>::max();  // So a real variable's name wins.
+  llvm::DIBuilder builder(*shadow.getModule());
+  builder.insertDeclare(&shadow,
+                        builder.createAutoVariable(program, meaning_of(place).name, program->getFile(),
+                                                   after_all_lines, nullptr),
+                        builder.createExpression(), llvm::DILocation::get(shadow.getContext(), 0, 0, program),
+                        std::next(shadow.getIterator()));
+}
+
 // Gives a place a local variable, which SROA then turns into registers.
 void shadow_place(llvm::Function& function, const Place& place, const std::vector<llvm::Instruction*>& uses,
                   const std::vector<llvm::CallInst*>& writers) {
   llvm::Type* type = llvm::getLoadStoreType(uses.front());
   llvm::IRBuilder<> builder(&*function.getEntryBlock().begin());
   auto* shadow = builder.CreateAlloca(type);
+  name_shadow(*shadow, place);
   if (auto* made = llvm::dyn_cast<llvm::Instruction>(place.root)) builder.SetInsertPoint(made->getNextNode());
   builder.CreateStore(reloaded(place, type, builder), shadow);
   for (auto* call : writers) {
@@ -250,6 +291,7 @@ llvm::Function& flattened(llvm::Function& original) {
     simplify(function);
   }
   isolate_pieces(function);
+  isolate_scaled_readings(function);
   return function;
 }
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "engine/frontend/source/ir.hpp"
 #include "engine/frontend/source/places.hpp"
 
 namespace cyclecast {
@@ -62,6 +63,7 @@ const llvm::DIDerivedType* member_at(const llvm::DICompositeType& record, std::i
 void append_member(std::string& name, llvm::StringRef member) {
   if (member == "_M_extent_value") member = "size";  // Of a std::span.
   if (member == "_M_size") member = "size";          // Of a std::valarray.
+  if (member == "_M_string_length") member = "size";
   if (member.empty() || member.starts_with("_M_") || member.starts_with("__")) return;
   name = name == "this" || name.empty() ? member.str() : name + "." + member.str();
 }
@@ -112,6 +114,13 @@ Cursor scalar_at(const Cursor& cursor, std::int64_t offset) {
 }
 
 // Parameters before locals, and the function's own before those of what it inlined.
+auto rank_of(const llvm::DbgVariableRecord* record) {
+  const llvm::DILocalVariable* variable = record->getVariable();
+  return std::tuple(is_system_header(variable->getFilename()),
+                    record->getDebugLoc().getInlinedAt() != nullptr, !variable->isParameter(),
+                    variable->getLine());
+}
+
 const llvm::DbgVariableRecord* record_of(llvm::Value* value) {
   llvm::SmallVector<llvm::DbgVariableRecord*> records;
   if (!llvm::isa<llvm::Constant>(value)) llvm::findDbgUsers(value, records);
@@ -127,10 +136,35 @@ const llvm::DbgVariableRecord* record_of(llvm::Value* value) {
         llvm::find_if(value->users(), [](const auto* user) { return llvm::isa<llvm::ZExtInst>(user); });
     return widened == value->user_end() ? nullptr : record_of(*widened);
   }
-  return *std::ranges::min_element(records, {}, [](const auto* record) {
-    return std::tuple(record->getDebugLoc().getInlinedAt() != nullptr, !record->getVariable()->isParameter(),
-                      record->getVariable()->getLine());
-  });
+  return *std::ranges::min_element(records, {}, rank_of);
+}
+
+// Of a value and its casts, the one with the best name. Null if none has any.
+llvm::Value* best_named(llvm::Value* value) {
+  llvm::Value* best = record_of(value) == nullptr ? nullptr : value;
+  if (!llvm::isa<llvm::Instruction>(value)) return best;
+  for (llvm::User* user : value->users()) {
+    llvm::Value* cast =
+        llvm::isa<llvm::TruncInst, llvm::SExtInst, llvm::ZExtInst>(user) ? best_named(user) : nullptr;
+    if (cast != nullptr && (best == nullptr || rank_of(record_of(cast)) < rank_of(record_of(best))))
+      best = cast;
+  }
+  return best;
+}
+
+// For a parameter of the library's: the object that the user's line declares, as in vector<int>
+// x(atoi(text)).
+std::string container_size_name(const llvm::DbgVariableRecord& record) {
+  const llvm::DILocation* call = record.getDebugLoc().get();
+  while (call->getInlinedAt() != nullptr && is_system_header(call->getFilename()))
+    call = call->getInlinedAt();
+  for (const auto* node : call->getScope()->getSubprogram()->getRetainedNodes()) {
+    const auto* variable = llvm::dyn_cast<llvm::DILocalVariable>(node);
+    if (variable != nullptr && variable->getLine() == call->getLine() &&
+        llvm::isa_and_present<llvm::DICompositeType>(unqualified(variable->getType())))
+      return variable->getName().str() + ".size";
+  }
+  return "";
 }
 
 // For a global that another file defines. flang spells a module's variable _QM<module>E<name>.
@@ -205,8 +239,12 @@ Meaning meaning_of(const Place& place) {
 }
 
 std::string variable_name(llvm::Value* value) {
-  const auto* record = record_of(value);
-  return record == nullptr ? "" : root_cursor(value).meaning.name;
+  llvm::Value* named = best_named(value);
+  if (named == nullptr) return "";
+  const llvm::DbgVariableRecord& record = *record_of(named);
+  if (value->getType()->isIntegerTy() && is_system_header(record.getVariable()->getFilename()))
+    return container_size_name(record);
+  return root_cursor(named).meaning.name;
 }
 
 }  // namespace cyclecast

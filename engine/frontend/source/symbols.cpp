@@ -127,7 +127,7 @@ void Symbols::add_input(const Place& place, const std::string& name, ValueType t
                         const Expression& value) {
   const auto home = home_of(place);
   const bool is_global_address = home && home->argument < 0 && home->offsets.empty();
-  if (!values_.emplace(place, value).second || !home || is_global_address) return;
+  if (!values_.try_emplace(place, type, value).second || !home || is_global_address) return;
   const auto address = type.kind == ValueType::Kind::pointer ? split_address(value) : std::nullopt;
   kernel_.inputs.push_back(
       {name, *home, type, address ? address->offset : value, address ? address->array : -1});
@@ -155,11 +155,11 @@ std::optional<Expression> Symbols::descriptor_field(const Place& place, const Me
   }
   add_once(kernel_.diagnostics, says::contiguous_arrays({}));
   const auto found = values_.find(place);
-  return found == values_.end() ? std::nullopt : std::optional(found->second);
+  return found == values_.end() ? std::nullopt : std::optional(found->second.value);
 }
 
 std::optional<Expression> Symbols::value_in(const Place& place, ValueType type) {
-  if (const auto known = values_.find(place); known != values_.end()) return known->second;
+  if (const auto known = values_.find(place); known != values_.end()) return known->second.value;
   if (!place.offsets.empty()) (void)value_in(place.holder(), pointer_type);
   const Meaning meaning = meaning_of(place);
   if (meaning.role == Meaning::Role::descriptor) return descriptor_field(place, meaning);

@@ -33,6 +33,18 @@ struct Address {
 // Empty unless the pointer is one array's start plus an offset.
 [[nodiscard]] std::optional<Address> split_address(const Expression& pointer);
 
+struct Held {
+  ValueType type;
+  Expression value;
+};
+
+// An integer that the function reads or computes before its loops, and that stands for a size.
+struct SizeVariable {
+  llvm::Value* value = nullptr;
+  std::string name;
+  std::optional<Address> loaded_from;
+};
+
 // Enters a kernel's inputs, sizes and arrays as the analysis meets them.
 class Symbols {
  public:
@@ -41,12 +53,18 @@ class Symbols {
   // Empty for what has no meaning of its own, such as a descriptor's version.
   [[nodiscard]] std::optional<Expression> value_in(const Place& place, ValueType type);
   [[nodiscard]] Expression size(const Size& size);
+  [[nodiscard]] Expression size_of(SizeVariable variable) {
+    return size({variables_.emplace_back(std::move(variable)).name});
+  }
   // Rows that a table of pointers leads to are taken to follow each other in memory.
   [[nodiscard]] Expression row_at(const Address& slot);
   [[nodiscard]] int array_named(const std::string& name);
 
   // Drops the sizes that nothing uses, and the right to be implied from those that count iterations.
   void settle_sizes();
+
+  [[nodiscard]] const std::map<Place, Held>& held() const { return values_; }
+  [[nodiscard]] const std::vector<SizeVariable>& variables() const { return variables_; }
 
  private:
   [[nodiscard]] Expression pointer_in(const Place& place, const std::string& name);
@@ -59,7 +77,8 @@ class Symbols {
   const Places& places_;
   std::map<Place, int> arrays_;
   std::map<std::pair<int, std::int64_t>, int> rows_;
-  std::map<Place, Expression> values_;
+  std::map<Place, Held> values_;
+  std::vector<SizeVariable> variables_;
 };
 
 }  // namespace cyclecast

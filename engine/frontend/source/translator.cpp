@@ -8,7 +8,9 @@
 #include <bit>
 
 #include "engine/frontend/diagnostics.hpp"
+#include "engine/frontend/source/flatten.hpp"
 #include "engine/frontend/source/ir.hpp"
+#include "engine/frontend/source/readings.hpp"
 #include "engine/program/polynomial.hpp"
 #include "engine/support/error.hpp"
 
@@ -43,6 +45,15 @@ Expression ordered(llvm::CmpInst::Predicate predicate, const Expression& a, cons
     default:
       return ordered(Compare::getSwappedPredicate(predicate), b, a);
   }
+}
+
+// argc, and the characters of argv: they only lead to the sizes, which the user gives by name.
+bool is_of_command_line(const llvm::Value* value) {
+  if (!value->getType()->isIntegerTy()) return false;
+  while (const auto* load = llvm::dyn_cast<llvm::LoadInst>(value))
+    value = load->getPointerOperand()->stripInBoundsConstantOffsets();
+  const auto* argument = llvm::dyn_cast<llvm::Argument>(value);
+  return argument != nullptr && original_of(*argument->getParent()).getName() == "main";
 }
 
 // Keeps tree walks short where hashes and random number generators make trees explode.
@@ -103,6 +114,7 @@ Expression Translator::value(llvm::Value* value, const llvm::Loop* scope) {
 
 Expression Translator::seen_from(const Expression& expression, const llvm::Loop* scope) {
   return expression.replaced([&](const Expression& part) -> std::optional<Expression> {
+    if (const auto datum = leaf_number(part, Leaf::datum)) return settled_option(data_[*datum], scope);
     const auto number = leaf_number(part, Leaf::counter);
     if (!number || numbered_[*number]->contains(scope)) return std::nullopt;
     const llvm::Loop* finished = numbered_[*number];
@@ -110,6 +122,13 @@ Expression Translator::seen_from(const Expression& expression, const llvm::Loop*
     if (ended.back_edges && !ended.exits_early) return seen_from(*ended.back_edges, scope);
     return unknown(finished->getHeader(), {finished->getParentLoop()});
   });
+}
+
+// After the loop that reads it, an option is a size.
+std::optional<Expression> Translator::settled_option(const Datum& datum, const llvm::Loop* scope) {
+  if (datum.option == nullptr || datum.changes_in->getOutermostLoop()->contains(scope)) return std::nullopt;
+  const std::string name = variable_name(datum.option);
+  return name.empty() ? std::nullopt : std::optional(symbols_.size_of({datum.option, name}));
 }
 
 Expression Translator::defined(llvm::Value* value) {
@@ -133,8 +152,11 @@ Expression Translator::remembered(llvm::Value* value, Expression result) {
   const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
   const bool is_number = value->getType()->isIntegerTy() && !value->getType()->isIntegerTy(1);
   if (instruction != nullptr && loops_.getLoopFor(instruction->getParent()) == nullptr && is_number &&
-      depends_on_data(result)) {
-    if (const auto name = variable_name(value); !name.empty()) result = symbols_.size({name});
+      depends_on_data(result) && !is_a_status(value, loops_)) {
+    const auto datum = leaf_number(result, Leaf::datum);
+    const auto address = datum ? data_[*datum].loaded_from : std::nullopt;
+    if (const auto name = variable_name(value); !name.empty())
+      result = symbols_.size_of({value, name, address ? split_address(*address) : std::nullopt});
   }
   return memory_.values[value] = result;
 }
@@ -186,6 +208,7 @@ Expression Translator::computed(llvm::Value* value) {
   if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value))
     return constant->isZero() ? 0 : 1;  // One bit.
   if (llvm::isa<llvm::ConstantPointerNull, llvm::UndefValue>(value)) return 0;
+  if (is_of_command_line(value)) return unknown(value);
   if (const auto place = places_.holding(value)) {
     const auto& layout = evolution_.getDataLayout();
     if (const auto held = symbols_.value_in(*place, value_type(value->getType(), layout))) return *held;
@@ -295,6 +318,8 @@ Expression Translator::unknown(llvm::Value* value) {
 Expression Translator::unknown(llvm::Value* value, Datum datum) {
   const auto [entry, added] = datum_of_value_.try_emplace(value, data_.size());
   if (added) data_.emplace_back();
+  const bool in_a_loop = datum.changes_in != nullptr && value->getType()->isIntegerTy();
+  if (in_a_loop && llvm::isa<llvm::PHINode, llvm::CallInst>(value) && is_read(value)) datum.option = value;
   data_[entry->second] = std::move(datum);
   return leaf(Leaf::datum, entry->second);
 }

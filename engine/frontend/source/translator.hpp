@@ -23,6 +23,7 @@ struct Datum {
   std::optional<Expression> loaded_from;
   int bytes = 0;
   bool chained = false;
+  llvm::Value* option = nullptr;  // A variable that a loop reads, as from a command line's options.
 };
 
 // Moves an index on in some iterations of a loop only, as a filter does.
@@ -74,6 +75,7 @@ class Translator {
   Expression unknown(llvm::Value* value, Datum datum);
   Expression remembered(llvm::Value* value, Expression result);
   Expression seen_from(const Expression& expression, const llvm::Loop* scope);
+  std::optional<Expression> settled_option(const Datum& datum, const llvm::Loop* scope);
 
   // recurrences.cpp
   Expression recurrence(llvm::PHINode& phi);
