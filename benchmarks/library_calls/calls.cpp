@@ -21,19 +21,19 @@ void keep(const Value& value) {
   asm volatile("" : : "r"(&value) : "memory");
 }
 
-#define MEASURE(name, ...)                                       \
-  extern "C" void measured_##name(int i) {                       \
-    [[maybe_unused]] const double x = 0.1 + 0.8 * i / repeats;   \
-    __VA_ARGS__;                                                 \
-  }                                                              \
+#define MEASURE(name, ...)                                     \
+  extern "C" void measured_##name(int i) {                     \
+    [[maybe_unused]] const double x = 0.1 + 0.8 * i / repeats; \
+    __VA_ARGS__;                                               \
+  }                                                            \
   const auto listed_##name = cases.emplace_back(measured_##name);
 
 // Arguments sweep 0.1 to 2.5, or 0.1 to 0.9 where the domain ends at 1.
 #define WIDE (3 * x - 0.2)
 #define SCALAR(name, ...) MEASURE(name, keep(name(__VA_ARGS__)))
 #define BOTH(name, ...) SCALAR(name, __VA_ARGS__) SCALAR(name##f, __VA_ARGS__)
-#define VECTOR(name, symbol, Type, Element)                      \
-  extern "C" Type symbol(Type, Type);                            \
+#define VECTOR(name, symbol, Type, Element) \
+  extern "C" Type symbol(Type, Type);       \
   MEASURE(name, keep(symbol(Type{} + Element(WIDE), Type{} + Element(1.7))))
 #define ALL(name, arity, ...)                                    \
   BOTH(name, __VA_ARGS__)                                        \
@@ -49,11 +49,11 @@ BOTH(acos, x) BOTH(asin, x) BOTH(atanh, x) BOTH(asinh, WIDE) BOTH(cosh, WIDE) BO
 BOTH(exp10, WIDE) BOTH(exp2, WIDE) BOTH(expm1, WIDE) BOTH(log10, WIDE) BOTH(log1p, WIDE) BOTH(log2, WIDE)
 BOTH(lgamma, WIDE) BOTH(tgamma, WIDE) BOTH(round, WIDE) BOTH(atan2, WIDE, 1.7) BOTH(hypot, WIDE, 1.7)
 BOTH(fmax, WIDE, 1.7) BOTH(fmin, WIDE, 1.7) BOTH(fmod, 4 * WIDE, 1.7)
-// clang-format on
-MEASURE(sincos, double sine, cosine; sincos(WIDE, &sine, &cosine))
-MEASURE(sincosf, float sine, cosine; sincosf(WIDE, &sine, &cosine))
+    // clang-format on
+    MEASURE(sincos, double sine, cosine; sincos(WIDE, &sine, &cosine))
+        MEASURE(sincosf, float sine, cosine; sincosf(WIDE, &sine, &cosine))
 
-void* blocks[repeats];
+            void* blocks[repeats];
 MEASURE(malloc, blocks[i] = malloc(8000))
 MEASURE(free, free(blocks[i]))
 MEASURE(strtol, keep(strtol("100000", nullptr, 10)))
@@ -62,8 +62,8 @@ MEASURE(sscanf, int n; sscanf("100000", "%d", &n))
 MEASURE(getenv, keep(getenv("SIZE")))
 MEASURE(strlen, keep(strlen("100000")))
 MEASURE(strcmp, keep(strcmp("--size", "--steps")))
-MEASURE(getopt, static char name[] = "a", option[] = "-n", value[] = "9"; char* words[] = {name, option, value};
-        optind = 1; getopt(3, words, "n:m:"))
+MEASURE(getopt, static char name[] = "a", option[] = "-n", value[] = "9";
+        char* words[] = {name, option, value}; optind = 1; getopt(3, words, "n:m:"))
 MEASURE(rand, keep(rand()))
 MEASURE(srand, srand(i))
 MEASURE(drand48, keep(drand48()))

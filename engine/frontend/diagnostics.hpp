@@ -8,6 +8,9 @@ namespace cyclecast::says {
 
 inline constexpr DiagnosticOf<> contiguous_arrays{"contiguous-arrays", Role::assumption,
                                                   "assumed-shape and allocatable arrays are contiguous"};
+inline constexpr DiagnosticOf<std::string> host_predicted{
+    "host-predicted", Role::assumption,
+    "{0} takes sizes or arrays from the procedure that contains it, so all of that is predicted"};
 inline constexpr DiagnosticOf<> involved_conditions{
     "involved-conditions", Role::unknown, "its conditions are too involved", "simplify or split it"};
 inline constexpr DiagnosticOf<> mixed_arrays{"mixed-arrays", Role::unknown,
@@ -27,7 +30,7 @@ inline constexpr DiagnosticOf<std::string> memory_intrinsic{"memory-intrinsic", 
                                                             "write that access in plain code"};
 inline constexpr DiagnosticOf<std::string> fortran_library{
     "fortran-library", Role::unknown, "this array statement runs inside the Fortran library ({0})",
-    "write it with sections, as in a(:,:) = b, or as loops"};
+    "write it as loops"};
 inline constexpr DiagnosticOf<std::string> unreadable_loop{"unreadable-loop", Role::unknown, "{0}"};
 inline constexpr DiagnosticOf<std::string> llvm_failed{"llvm-failed", Role::unknown,
                                                        "LLVM cannot handle this input: {0}"};
@@ -38,11 +41,13 @@ inline constexpr DiagnosticOf<std::string> function_dissolved{
 
 // Of OpenMP directives.
 inline constexpr DiagnosticOf<int> open_schedule{
-    "open-schedule", Role::assumption, "the directive on line {0} leaves the schedule open, so it is taken as static"};
+    "open-schedule", Role::assumption,
+    "the directive on line {0} leaves the schedule open, so it is taken as static"};
 inline constexpr DiagnosticOf<int> unshared_loop{
     "unshared-loop", Role::assumption,
     "no directive shares the loop on line {0} of a parallel region, so it takes as long as on one core"};
 inline constexpr DiagnosticOf<int> threads_take_turns{
-    "threads-take-turns", Role::assumption, "threads never wait for each other at the lock or atomic update on line {0}"};
+    "threads-take-turns", Role::assumption,
+    "threads never wait for each other at the lock or atomic update on line {0}"};
 
 }  // namespace cyclecast::says

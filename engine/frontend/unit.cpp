@@ -6,8 +6,10 @@
 #include <future>
 
 #include "engine/frontend/binary/readers.hpp"
+#include "engine/frontend/fortran_code.hpp"
 #include "engine/frontend/matching/matching.hpp"
 #include "engine/frontend/partners.hpp"
+#include "engine/frontend/source/fortran.hpp"
 #include "engine/frontend/source/functions.hpp"
 #include "engine/frontend/source/openmp.hpp"
 #include "engine/frontend/source/own_code.hpp"
@@ -58,32 +60,41 @@ struct Attempt {
 struct Translation {
   std::shared_ptr<const Unit> unit;
   FoundKernels found;
-  std::shared_ptr<const MachineCode> code;
+  std::vector<std::shared_ptr<const MachineCode>> code;  // By kernel.
 };
 
-// `make_object` and `read_kernels` run side by side. They are given the unit, and its serial IR.
+// `make_object` and `read_kernels` run side by side. One is given the unit, the other its serial IR.
 Translation translated(const std::filesystem::path& source, const BuildOptions& options, const Target& target,
                        const Partners& partners, const auto& make_object, const auto& read_kernels) {
   auto unit = std::make_shared<Unit>();
   const Compiler& compiler = unit->compiler.emplace(source, options, target, unit->scratch.path());
   auto code = std::async(std::launch::async, [&] {
-    unit->object = partners.object(make_object(*unit), compiler, target);
-    return std::make_shared<const MachineCode>(read_object(unit->object, target));
-  });
+                unit->object = partners.object(make_object(*unit), compiler, target);
+                return std::make_shared<const MachineCode>(read_object(unit->object, target));
+              }).share();
   auto directives = std::async(std::launch::async, [&] {
     const auto ir = partners.openmp_ir(compiler.openmp_ir());
     return ir ? read_worksharing(*ir) : std::vector<Worksharing>();
   });
+  const GfortranFacts gfortran{[&] {
+                                 code.get();
+                                 return read_record_layouts(unit->object);
+                               },
+                               [&] { return compiler.array_temporaries(); }};
   Translation result{unit};
   try {
-    result.found = read_kernels(partners.serial_ir(compiler.serial_ir()));
+    result.found =
+        read_kernels(partners.serial_ir(compiler.serial_ir()), compiler.is_gcc() ? &gfortran : nullptr);
   } catch (const InputError&) {
     code.get();  // The user's own compiler has the first word on an error.
     throw;
   }
-  result.code = code.get();
+  FortranCode fortran(compiler, target, code.get());
   const auto worksharing = directives.get();
-  for (Kernel& kernel : result.found.kernels) mark_parallel_loops(kernel, worksharing);
+  for (Kernel& kernel : result.found.kernels) {
+    mark_parallel_loops(kernel, worksharing);
+    result.code.push_back(compiler.language() == Language::fortran ? fortran.adopt(kernel) : code.get());
+  }
   return result;
 }
 
@@ -91,7 +102,9 @@ Attempt attempt(const std::filesystem::path& source, const Names& functions, con
                 const Target& target, const Partners& partners) {
   auto [unit, found, code] = translated(
       source, options, target, partners, [](const Unit& own) { return own.compiler->object(); },
-      [&](const std::filesystem::path& ir) { return find_kernels(ir, source, functions); });
+      [&](const std::filesystem::path& ir, const GfortranFacts* gfortran) {
+        return find_kernels(ir, source, functions, gfortran);
+      });
   Attempt result{unit, {}, found.others};
   for (std::size_t i = 0; i < found.kernels.size(); ++i) {
     Kernel& kernel = found.kernels[i];
@@ -99,7 +112,7 @@ Attempt attempt(const std::filesystem::path& source, const Names& functions, con
     const auto kept = std::ranges::find(options.keep, asked);
     const std::string pointer = kept == options.keep.end() ? "" : keep_symbol(kept - options.keep.begin());
     result.functions.push_back(
-        {function_of(std::move(kernel), code, *unit->compiler), {unit, pointer}, asked});
+        {function_of(std::move(kernel), code[i], *unit->compiler), {unit, pointer}, asked});
   }
   return result;
 }
@@ -181,11 +194,14 @@ std::vector<CompiledFunction> compile_own_code(const std::filesystem::path& sour
   auto [unit, found, code] = translated(
       source, options, target, {},
       [&](const Unit& own) { return object_keeping(symbols, *own.compiler, own.scratch.path()); },
-      [&](const std::filesystem::path& ir) { return FoundKernels{own_kernels(ir, symbols)}; });
+      [&](const std::filesystem::path& ir, const GfortranFacts* gfortran) {
+        return FoundKernels{own_kernels(ir, symbols, gfortran)};
+      });
   std::vector<CompiledFunction> functions;
-  for (Kernel& kernel : found.kernels) {
+  for (std::size_t i = 0; i < found.kernels.size(); ++i) {
+    Kernel& kernel = found.kernels[i];
     if (kernel.loops.empty()) kernel.loops.push_back({.position = {source.filename()}, .trips = 1});
-    functions.push_back({function_of(std::move(kernel), code, *unit->compiler), {unit}});
+    functions.push_back({function_of(std::move(kernel), code[i], *unit->compiler), {unit}});
   }
   return functions;
 }

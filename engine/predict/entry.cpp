@@ -4,8 +4,6 @@
 #include <cmath>
 #include <span>
 
-#include "engine/program/symbol_names.hpp"
-
 namespace cyclecast {
 namespace {
 
@@ -41,8 +39,7 @@ class EntryBuilder {
   }
 
   [[nodiscard]] std::optional<std::uint64_t> global_address(const std::string& symbol) const {
-    auto found = skeleton_.addresses.find(symbol);
-    if (found == skeleton_.addresses.end()) found = skeleton_.addresses.find(gfortran_symbol(symbol));
+    const auto found = skeleton_.addresses.find(symbol);
     return found == skeleton_.addresses.end() ? std::nullopt : std::optional(found->second);
   }
 
@@ -81,6 +78,10 @@ class EntryBuilder {
     for (int argument = 0; argument < std::ssize(kernel_.parameters); ++argument) {
       const ValueType type = kernel_.parameters[argument];
       const auto value = value_at({argument}, 0);
+      if (argument == kernel_.static_chain) {
+        if (value) entry_.registers.emplace_back(convention.static_chain, *value);
+        continue;
+      }
       const bool is_integer = type.kind == ValueType::Kind::integer || type.kind == ValueType::Kind::pointer;
       if (type.kind == ValueType::Kind::real && reals++ < real_argument_registers) continue;
       if (is_integer && integers < convention.arguments.size()) {

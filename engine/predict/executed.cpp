@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/predict/assignments.hpp"
 #include "engine/predict/steering.hpp"
 
 namespace cyclecast {
@@ -73,6 +74,7 @@ class Accounting {
           execution_.loops[host_of(owner.loop)].guessed = true;
       }
     }
+    add_library_assignments(execution_, bound_);
     return std::move(execution_);
   }
 

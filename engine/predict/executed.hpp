@@ -40,6 +40,7 @@ struct Charge {
 struct LibraryRun {
   const control::CallSite* site = nullptr;
   double calls = 0, bytes = 0;
+  double other_instructions = 0;  // Of a library that makes these calls.
 };
 
 // A call whose code is not at hand.

@@ -213,6 +213,9 @@ class Coster {
     core_.instructions += trips * schedule.instructions + run.calls * instructions_round_library_loop(run);
     tally(schedule, trips);
     all_.add(*schedule.time, trips);
+    // Such integer code is taken to run as fast as it issues.
+    core_.instructions += run.other_instructions;
+    all_.add(Cycles{run.other_instructions / sources_.timetable.model().issue_width});
     // What only clears or copies an object on the way is not the loop's work.
     if (run.bytes < loop_.iterations) return;
     steady_.add(*schedule.time, trips);

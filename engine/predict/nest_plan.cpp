@@ -7,9 +7,9 @@
 #include "engine/predict/diagnostics.hpp"
 #include "engine/predict/loop_work.hpp"
 #include "engine/predict/lowering.hpp"
+#include "engine/predict/threading.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
-#include "engine/predict/threading.hpp"
 
 namespace cyclecast {
 namespace {
@@ -47,7 +47,8 @@ CountedCall counted_call(const NestedLoops& nests, const BoundKernel& bound, con
   if (!nests.emitted)
     return {{}, std::vector(loops, std::optional(nests.emitted.unknown())), std::vector<LoopShape>(loops)};
   const MachineCode& code = *setting.function.code;
-  CountedCall counted{execution_of(bound, *nests.emitted, code, arrays, threads_seen_by(bound.kernel, setting.cores))};
+  CountedCall counted{
+      execution_of(bound, *nests.emitted, code, arrays, threads_seen_by(bound.kernel, setting.cores))};
   counted.doubts = doubts_about(counted.execution, bound);
   counted.shapes.resize(loops);
   for (const int loop : nests.listed) {
@@ -73,8 +74,8 @@ double library_instructions(const Execution& execution, int loop) {
   return instructions;
 }
 
-PlannedLoop planned_source_loop(const BoundKernel& bound, int index, int account,
-                                const CountedCall& counted, const std::optional<StretchTimes>& times, const Threading& threading,
+PlannedLoop planned_source_loop(const BoundKernel& bound, int index, int account, const CountedCall& counted,
+                                const std::optional<StretchTimes>& times, const Threading& threading,
                                 const CallSetting& setting) {
   LoopSite site{setting.number, index, account, bound.kernel.name, bound.kernel.loops[index].position};
   Diagnostics diagnostics;
@@ -132,12 +133,13 @@ CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting) {
   }
   for (const Position& place : counted.execution.uncounted)
     add_once(plan.diagnostics, says::uncounted_code(place, place.line));
-  plan.statements = lower(bound,
-                          {counted.shapes, accounts, plan.arrays, plan.array_names, threading, setting.count,
-                           setting.line},
-                          setting.binder);
+  plan.statements =
+      lower(bound,
+            {counted.shapes, accounts, plan.arrays, plan.array_names, threading, setting.count, setting.line},
+            setting.binder);
   for (const int index : nests.listed)
-    plan.loops.push_back(planned_source_loop(bound, index, accounts[index], counted, times, threading, setting));
+    plan.loops.push_back(
+        planned_source_loop(bound, index, accounts[index], counted, times, threading, setting));
   plan.sizes = std::move(bound.sizes);
   return plan;
 }

@@ -58,13 +58,16 @@ void StretchTimes::add_unlisted(const OuterCall& call) {
   const control::CallSite& site = *call.site;
   const bool is_own = call.owner != listed_elsewhere, is_opaque = site.service == control::Service::opaque;
   const auto known = library_function(site.callee);
-  if (known && !(known->handles_text() && is_innermost(call.owner))) {
+  // A statement may hold both a loop and a call that follows it.
+  const bool repeats_with_loop =
+      is_innermost(call.owner) && (call.stretch > 0 || !bound_.kernel.loops[call.owner].calls.empty());
+  if (known && !(known->handles_text() && repeats_with_loop)) {
     const PricedCall priced = library_price(site.callee, *known);
     overheads_[call.stretch].try_emplace(site.callee, priced.price.throughput);
     if (is_own) add_once(diagnostics_, *priced.assumption);
     return;
   }
-  if (is_opaque && is_innermost(call.owner)) return;
+  if (is_opaque && repeats_with_loop) return;
   overheads_[call.stretch].try_emplace(site.callee, bare_call(timetable_.model()));
   if (!is_opaque || !is_own) return;
   Diagnostic unknown = unpriced_calls({site.callee});
@@ -80,8 +83,8 @@ const Schedule& StretchTimes::of(int number, int loop) const {
   const Stretch& stretch = execution_.stretches[number];
   CoreOptions options{.misprediction_rate = misprediction_rate(bound_, loop),
                       .ways = stretch.ways,
-.call_prices = bound_.data.prices,
-.distances = carried_streams(bound_, loop, code_.loops[stretch.machine_loop])};
+                      .call_prices = bound_.data.prices,
+                      .distances = carried_streams(bound_, loop, code_.loops[stretch.machine_loop])};
   if (overheads_.contains(number)) options.overheads = overheads_.at(number);
   const control::Frame& frame = skeleton_.frames[stretch.frame];
   const control::Function& function = skeleton_.functions[frame.function];

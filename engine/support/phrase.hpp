@@ -1,5 +1,5 @@
-// Text for people that may name an option. The engine knows no option's spelling: the command line, a workload
-// file and the library each supply their own.
+// Text for people that may name an option. The engine knows no option's spelling: the command line, a
+// workload file and the library each supply their own.
 #pragma once
 
 #include <fmt/core.h>
@@ -30,8 +30,8 @@ class Phrase {
   Phrase(const char* text) : Phrase(std::string(text)) {}
   Phrase(OptionUse use) : parts_{std::move(use)} {}
 
-  // A format of {fmt} with numbered arguments, in which <option>, <option value> or <option key=value> names an
-  // option. Only the pattern is searched for those, so an argument stays text.
+  // A format of {fmt} with numbered arguments, in which <option>, <option value> or <option key=value> names
+  // an option. Only the pattern is searched for those, so an argument stays text.
   template <class... Figures>
   [[nodiscard]] static Phrase of(std::string_view pattern, const Figures&... figures) {
     return formatted(pattern, fmt::make_format_args(figures...));

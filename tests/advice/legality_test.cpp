@@ -1,4 +1,5 @@
-// Advice is legal, or is listed as an obstacle with what could not be proved; and each change is advised once.
+// Advice is legal, or is listed as an obstacle with what could not be proved; and each change is advised
+// once.
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
@@ -14,14 +15,16 @@ class Legality : public ::testing::Test {
  protected:
   using Json = nlohmann::json;
 
-  [[nodiscard]] Json run(const std::string& command, const std::string& input, std::vector<std::string> options) const {
+  [[nodiscard]] Json run(const std::string& command, const std::string& input,
+                         std::vector<std::string> options) const {
     options.insert(options.begin(), {command, input, "-m", "xeon-e5-2680", "--json"});
     const Outcome outcome = sandbox.cyclecast(options);
     EXPECT_TRUE(ended(outcome, 0));
     return Json::parse(outcome.output);
   }
 
-  [[nodiscard]] Json advice_on(const std::string& source, const std::string& size, std::vector<std::string> options = {}) const {
+  [[nodiscard]] Json advice_on(const std::string& source, const std::string& size,
+                               std::vector<std::string> options = {}) const {
     options.insert(options.end(), {"-p", size});
     return run("advise", sandbox.write("kernel.c", source), std::move(options));
   }
@@ -36,7 +39,8 @@ class Legality : public ::testing::Test {
 
   static std::vector<Json> of_kind(const Json& list, const std::string& kind) {
     std::vector<Json> found;
-    std::ranges::copy_if(list, std::back_inserter(found), [&](const Json& entry) { return entry["kind"] == kind; });
+    std::ranges::copy_if(list, std::back_inserter(found),
+                         [&](const Json& entry) { return entry["kind"] == kind; });
     return found;
   }
 
@@ -51,7 +55,8 @@ class Legality : public ::testing::Test {
   [[nodiscard]] Json advice_on_body(const std::string& body, std::vector<std::string> options = {}) const {
     return advice_on(
         "void exchange(void); float total;\n"
-        "void f(long n, float *restrict a, float *restrict b, float *restrict out) {\n" + body + "}",
+        "void f(long n, float *restrict a, float *restrict b, float *restrict out) {\n" +
+            body + "}",
         "n=2e8", std::move(options));
   }
 
@@ -75,7 +80,8 @@ subroutine advance(n, c, u, dt)
     u(i) = u(i) + dt * c(i)
   end do
 end subroutine
-)", {"limit", "advance"});
+)",
+                                      {"limit", "advance"});
   expect_obstacle(advice, "fusion", "limit must be done with dt before advance starts");
 }
 
@@ -95,7 +101,8 @@ TEST_F(Legality, DoesNotFuseLoopsThatAScalarTiesTogether) {
            {sum + "float mean = s / n;" + then_scale("mean"), "done with s"},
            {sum + "total = s;" + then_scale("total"), "done with s"},
            {sum + "*out = s; if (s > 1) " + then_scale("2"), "done with s"},
-           {"for (long i = 0; i < n; ++i) a[i] += 1;\nfloat last = a[n - 1];" + then_scale("last"), "done with a"},
+           {"for (long i = 0; i < n; ++i) a[i] += 1;\nfloat last = a[n - 1];" + then_scale("last"),
+            "done with a"},
            {"for (long i = 0; i < n; ++i) a[i] += 1;\na[0] = a[n - 1];" + then_scale("2"), "done with a"}}) {
     SCOPED_TRACE(body);
     expect_obstacle(advice_on_body(body), "fusion", words);
@@ -125,12 +132,17 @@ TEST_F(Legality, FusesASumThatTheNextLoopDoesNotNeed) {
 
 TEST_F(Legality, DoesNotReorderANestThatCarriesAScalar) {
   const auto walk = [&](const std::string& statement) {
-    return advice_on("double walk(int n, double (*a)[n]) { double s = 0;\nfor (int i = 0; i < n; ++i)\n"
-                     "for (int j = 0; j < n; ++j) " + statement + "\nreturn s; }", "n=5000");
+    return advice_on(
+        "double walk(int n, double (*a)[n]) { double s = 0;\nfor (int i = 0; i < n; ++i)\n"
+        "for (int j = 0; j < n; ++j) " +
+            statement + "\nreturn s; }",
+        "n=5000");
   };
   const Json running = walk("a[j][i] = s += a[j][i];");
-  for (const auto* kind : {"interchange", "blocking"}) expect_obstacle(running, kind, "the s of the one before");
-  EXPECT_THAT(of_kind(walk("s += a[j][i];")["changes"], "interchange").at(0)["reason"], HasSubstr("rounding"));
+  for (const auto* kind : {"interchange", "blocking"})
+    expect_obstacle(running, kind, "the s of the one before");
+  EXPECT_THAT(of_kind(walk("s += a[j][i];")["changes"], "interchange").at(0)["reason"],
+              HasSubstr("rounding"));
 }
 
 TEST_F(Legality, DoesNotInterleaveRowsOfOneChain) {
@@ -138,7 +150,8 @@ TEST_F(Legality, DoesNotInterleaveRowsOfOneChain) {
   unsigned s = 1;
   for (int j = 0; j < n; ++j)
     for (int i = 0; i < n; ++i) a[j][i] = s = s * s + a[j][i];
-})", "n=60");
+})",
+                                "n=60");
   expect_obstacle(advice, "recurrence", "the s of the one before");
 }
 
@@ -156,7 +169,8 @@ void step(int n, double *restrict a, double *restrict b) {
   const Json advice = advice_on(source, "n=1000", {"-f", "step"});
   const auto changes = of_kind(advice["changes"], "vector-math");
   ASSERT_EQ(changes.size(), 1);
-  const Json made = run("predict", "kernel.c", {"-f", "step", "-p", "n=1000", "--", "-fno-math-errno", "-fveclib=libmvec"});
+  const Json made =
+      run("predict", "kernel.c", {"-f", "step", "-p", "n=1000", "--", "-fno-math-errno", "-fveclib=libmvec"});
   EXPECT_NEAR(changes[0]["gain"]["one_core"].get<double>(),
               advice["seconds"]["one_core"].get<double>() / made["seconds"].get<double>(), 0.05);
 }
@@ -173,7 +187,8 @@ void step(int n, double (*a)[n], double (*b)[n]) { )";
   const auto twice = interchanges("scale(n, a); scale(n, b);");
   ASSERT_EQ(twice.size(), 1);
   EXPECT_NEAR(twice[0]["gain"]["one_core"].get<double>() /
-                  interchanges("scale(n, a);").at(0)["gain"]["one_core"].get<double>(), 1, 0.05);
+                  interchanges("scale(n, a);").at(0)["gain"]["one_core"].get<double>(),
+              1, 0.05);
 }
 
 }  // namespace

@@ -22,7 +22,9 @@ struct Agreement {
     std::erase_if(part.cases, [&](const Case& each) { return each.near_break != near_break; });
     return part;
   }
-  [[nodiscard]] double share() const { return 1.0 * std::ranges::count_if(cases, &Case::agrees) / cases.size(); }
+  [[nodiscard]] double share() const {
+    return 1.0 * std::ranges::count_if(cases, &Case::agrees) / cases.size();
+  }
 };
 
 inline double moved(const std::vector<Traffic>& traffic, int link) {
@@ -36,8 +38,8 @@ inline Hierarchy scaled(Hierarchy hierarchy, double factor) {
 }
 
 // A case is one loop's traffic on one link. The two agree within 10% or, where next to nothing moves, within
-// 0.2% of what the program moves into L1. A case is near a break if halving or doubling the caches changes its
-// analytic traffic by more than a quarter.
+// 0.2% of what the program moves into L1. A case is near a break if halving or doubling the caches changes
+// its analytic traffic by more than a quarter.
 inline Agreement agreement(const Nests& program, const Hierarchy& hierarchy, Start start = Start::warm) {
   const ReuseProfile profile(program, hierarchy.line);
   const auto analytic = profile.traffic(hierarchy, start);

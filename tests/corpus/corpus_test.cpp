@@ -60,9 +60,10 @@ TEST(Corpus, CountsAndTrafficAgreeWithRunsAndTheSimulator) {
   fmt::print("Loops: {} held against a run, {} with trips from data, {} that the run cannot count\n",
              tally.exact, tally.by_data, tally.uncounted);
   const Agreement clear = tally.traffic.where(false), near_break = tally.traffic.where(true);
-  fmt::print("Traffic agrees in {:.1f}% of {} cases: {:.1f}% of {} clear of a break, {:.1f}% of {} near one\n",
-             100 * tally.traffic.share(), tally.traffic.cases.size(), 100 * clear.share(), clear.cases.size(),
-             100 * near_break.share(), near_break.cases.size());
+  fmt::print(
+      "Traffic agrees in {:.1f}% of {} cases: {:.1f}% of {} clear of a break, {:.1f}% of {} near one\n",
+      100 * tally.traffic.share(), tally.traffic.cases.size(), 100 * clear.share(), clear.cases.size(),
+      100 * near_break.share(), near_break.cases.size());
   EXPECT_GT(tally.exact, 4 * (tally.by_data + tally.uncounted));
   EXPECT_GT(tally.traffic.cases.size(), 1000);
   EXPECT_GE(tally.traffic.share(), 0.85);

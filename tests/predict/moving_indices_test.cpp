@@ -54,7 +54,8 @@ TEST(MovingIndices, ADistanceThatIsASizeCarriesAChain) {
   for (const auto* compiler : {"clang-22", "gcc"}) {
     const SourceText text("echo.c", R"(void echo(int n, int lag, double *a, const double *b) {
   for (int i = lag; i < n; i++) a[i] = 0.5 * a[i - lag] + b[i];
-})", {.compiler = compiler}, "xeon-6148");
+})",
+                          {.compiler = compiler}, "xeon-6148");
     const auto chain = [&](double lag) {
       const LoopPrediction loop = loop_of(text.predict({{"n", 1000}, {"lag", lag}}), "echo");
       return core_of(loop).steady.value().time->recurrence.value / iterations_per_trip(loop);

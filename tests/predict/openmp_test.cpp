@@ -263,8 +263,10 @@ TEST(WhatIfThreads, OnlyIndependentIterationsAreShared) {
     EXPECT_TRUE(has_kind(loop_of(prediction, name).diagnostics, says::serial_dependence)) << name;
   }
   EXPECT_TRUE(has_kind(loop_of(prediction, "histogram").diagnostics, says::serial_indexed_store));
-  for (const char* name : {"product", "halves"}) EXPECT_EQ(team_work(prediction, name).parallel_trips, 1000) << name;
-  for (const char* name : {"dot", "total", "largest"}) EXPECT_EQ(team_work(prediction, name).reductions, 1) << name;
+  for (const char* name : {"product", "halves"})
+    EXPECT_EQ(team_work(prediction, name).parallel_trips, 1000) << name;
+  for (const char* name : {"dot", "total", "largest"})
+    EXPECT_EQ(team_work(prediction, name).reductions, 1) << name;
   EXPECT_EQ(team_work(prediction, "rows").parallel_trips, 500);
   EXPECT_EQ(team_work(prediction, "rows").forks, 999);
   EXPECT_EQ(team_work(prediction, "eliminate").forks, 1000);

@@ -53,28 +53,6 @@ std::int64_t member_of(const Array& rows) {
   return rows.name.ends_with(']') ? 0 : std::stoll(rows.name.substr(rows.name.rfind('+')));
 }
 
-// The analysis describes flang's array descriptors. gfortran's count strides in elements, and have bounds
-// in place of extents.
-void convert_to_gfortran(std::byte* descriptor, std::size_t rank, const auto& store) {
-  constexpr int flang_dimensions = 3, gfortran_dimensions = 5, rank_byte = 28;
-  std::vector<std::int64_t> flang(flang_dimensions + 3 * rank);
-  std::memcpy(flang.data(), descriptor, 8 * flang.size());
-  const std::int64_t element = flang[1];
-  std::vector<std::int64_t> words(gfortran_dimensions + 3 * rank);
-  words[0] = flang[0];
-  words[2] = words[4] = element;
-  for (std::size_t d = 0; d < rank; ++d) {
-    const std::int64_t* const from = &flang[flang_dimensions + 3 * d];
-    std::int64_t* const to = &words[gfortran_dimensions + 3 * d];
-    to[0] = from[2] / element;
-    to[1] = from[0];
-    to[2] = from[0] + from[1] - 1;
-    words[1] -= to[0] * to[1];
-  }
-  for (std::size_t i = 0; i < words.size(); ++i) store(descriptor + 8 * i, words[i], 8);
-  store(descriptor + rank_byte, rank, 1);
-}
-
 }  // namespace
 
 // Gives one call its inputs. Each comes after the pointer that leads to it.
@@ -92,7 +70,6 @@ class JobData::Binder {
         store(address, bits_for(input), std::min(input.type.bytes, 8));
       }
     }
-    if (call_.artefact->unit->compiler->is_gcc()) convert_descriptors();
     return {data_.code_.caller(call_.index), function(), slots_};
   }
 
@@ -166,19 +143,6 @@ class JobData::Binder {
     std::int64_t bytes = 1 << 20;
     for (const ArrayNeed& need : data_.job_.arrays) bytes = std::max(bytes, need.range.end);
     return data_.blocks.emplace_back(bytes, staggered_offset(data_.blocks.size()), Pages::small).data();
-  }
-
-  void convert_descriptors() {
-    for (const Input& input : call_.kernel().inputs) {
-      constexpr int flang_rank_byte = 20;
-      if (call_.artefact->unit->compiler->language() != Language::fortran || !input.name.ends_with(".rank"))
-        continue;
-      if (std::byte* const rank = address_of(input.home); rank != nullptr && input.type.bytes == 1) {
-        convert_to_gfortran(
-            rank - flang_rank_byte, call_.value_of(input.value),
-            [&](std::byte* address, std::uint64_t bits, int bytes) { store(address, bits, bytes); });
-      }
-    }
   }
 
   JobData& data_;

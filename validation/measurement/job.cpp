@@ -62,7 +62,7 @@ std::vector<std::string> index_arrays(const Kernel& kernel) {
 
 Phrase obstacle_to(const JobCall& call, bool has_setup, int copies) {
   const Kernel& kernel = call.kernel();
-  if (kernel.symbol == "main" || kernel.symbol == "_QQmain") {
+  if (kernel.symbol == "main" || kernel.symbol == "_QQmain" || kernel.symbol == "MAIN__") {
     return Phrase::of(
         "this is the whole program, whose time is more than its loops'; move them into a function, or name "
         "one with <function>");

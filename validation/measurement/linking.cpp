@@ -123,13 +123,6 @@ std::string caller_source(const Kernel& kernel, std::size_t call) {
       types.empty() ? "void" : joined(types, ", "), joined(arguments, ", "));
 }
 
-// gfortran spells flang's _QMmodulePname and _QMmoduleEname as __module_MOD_name.
-std::string gfortran_symbol(const std::string& symbol) {
-  const auto kind = symbol.find_first_of("PE", 3);
-  if (!symbol.starts_with("_QM") || kind == std::string::npos) return symbol;
-  return "__" + symbol.substr(3, kind - 3) + "_MOD_" + symbol.substr(kind + 1);
-}
-
 // Assembly text that defines the variables which the libraries use and none of them has.
 std::string stand_ins_for(const std::vector<Library>& libraries,
                           const std::map<std::string, std::int64_t>& extents) {
@@ -141,9 +134,7 @@ std::string stand_ins_for(const std::vector<Library>& libraries,
     if (std::ranges::any_of(libraries, [&](const Library& other) { return other.symbols.contains(name); }))
       continue;
     std::int64_t bytes = 1 << 16;  // Room for an object, or for what lies past the loops' reach.
-    for (const auto& [symbol, extent] : extents) {
-      if (symbol == name || gfortran_symbol(symbol) == name) bytes += extent;
-    }
+    if (const auto extent = extents.find(name); extent != extents.end()) bytes += extent->second;
     text += fmt::format(".comm \"{}\", {}, 64\n", name, bytes);
   }
   return text;
@@ -202,14 +193,12 @@ LoadedCode::LoadedCode(const LinkedCode& linked)
 }
 
 std::optional<LoadedCode::Global> LoadedCode::global(int call, const std::string& symbol) const {
-  for (const std::string& name : {symbol, gfortran_symbol(symbol)}) {
-    // The call's own library comes first.
-    for (std::size_t step = 0; step < libraries_.size(); ++step) {
-      const std::size_t i = (linked_.library_of[call] + step) % libraries_.size();
-      const auto found = linked_.libraries[i].symbols.find(name);
-      if (found != linked_.libraries[i].symbols.end())
-        return Global{libraries_[i]->base() + found->second.offset, found->second};
-    }
+  // The call's own library comes first.
+  for (std::size_t step = 0; step < libraries_.size(); ++step) {
+    const std::size_t i = (linked_.library_of[call] + step) % libraries_.size();
+    const auto found = linked_.libraries[i].symbols.find(symbol);
+    if (found != linked_.libraries[i].symbols.end())
+      return Global{libraries_[i]->base() + found->second.offset, found->second};
   }
   return std::nullopt;
 }

@@ -230,7 +230,8 @@ class Sequence {
       change_accesses(body, [&](Access& access) {
         access.offset -= member.lag * access.strides[depth_];
         auto& core = changed.loops[subject_.loop_of(access.account)].core;
-        if (core && &member != &group.front()) core->work.forks = core->work.barriers = core->work.reductions = 0;
+        if (core && &member != &group.front())
+          core->work.forks = core->work.barriers = core->work.reductions = 0;
       });
       std::ranges::move(body, std::back_inserter(whole.body));
       trips += nest(member.step).trips.value();

@@ -1,5 +1,7 @@
 #include "engine/core/counting/services.hpp"
 
+#include "engine/core/counting/array_services.hpp"
+
 namespace cyclecast::control {
 namespace {
 
@@ -11,7 +13,6 @@ constexpr std::uint64_t library_words = stack_start + region_bytes / 2;
 constexpr Value thread_number = exactly(library_words), queue_sign = exactly(library_words + 8),
                 queue_first = exactly(library_words + 16), queue_end = exactly(library_words + 24),
                 queue_step = exactly(library_words + 32);  // From one chunk to the next; 0 for all at once.
-
 
 // libomp's sched_type, without `ordered` and the modifiers.
 constexpr std::uint64_t schedule_bits = 31, static_chunked = 1, dynamic_chunked = 3;
@@ -46,6 +47,7 @@ void LibraryCall::serve(const CallSite& site, int number, int team, const std::f
 Value LibraryCall::result_of(const CallSite& site, int number, int team,
                              const std::function<void(Value)>& enter) {
   const Value allocated = exactly(first_allocation + number * region_bytes);
+  ArrayCall arrays(memory_, state_, allocated);
   switch (site.service) {
     case Service::fill:
     case Service::copy:
@@ -55,6 +57,20 @@ Value LibraryCall::result_of(const CallSite& site, int number, int team,
       return allocated;
     case Service::allocate_into:
       memory_.store(state_, argument(0), 64, allocated, false);
+      return exactly(0);
+    case Service::assign_array:
+      arrays.assign(argument(0), argument(1));
+      return {};
+    case Service::pack_array:
+      arrays.allocate_like(argument(0), argument(1));
+      return {};
+    case Service::test_contiguity:
+      return arrays.is_contiguous(argument(0));
+    case Service::set_bounds:
+      arrays.set_bounds(argument(0), argument(1), argument(2), argument(3));
+      return {};
+    case Service::allocate_array:
+      arrays.allocate(argument(0));
       return exactly(0);
     case Service::team_size:
       return exactly(team);
@@ -121,22 +137,24 @@ void LibraryCall::fork(Value function, const std::vector<Value>& arguments,
   state_[slot::stack_pointer] = stack;
 }
 
-// (place, thread, schedule, &is last, &first, &last, &stride, step, chunk). LLVM's library gives a team of one
-// the whole loop at once.
+// (place, thread, schedule, &is last, &first, &last, &stride, step, chunk). LLVM's library gives a team of
+// one the whole loop at once.
 void LibraryCall::give_static_part(const CallSite& site, int team) {
   const int bits = 8 * site.counter_bytes;
   const Value chunk = narrowed(argument(8), bits);
   Value stride = plus(memory_.load(state_, argument(5), bits), 1);
-  if (team > 1 && (argument(2).bits & schedule_bits) == static_chunked && chunk.is_known() && chunk.bits > 0) {
+  if (team > 1 && (argument(2).bits & schedule_bits) == static_chunked && chunk.is_known() &&
+      chunk.bits > 0) {
     stride = chunk;
-    memory_.store(state_, argument(5), bits, plus(memory_.load(state_, argument(4), bits), chunk.bits - 1), in_loop_);
+    memory_.store(state_, argument(5), bits, plus(memory_.load(state_, argument(4), bits), chunk.bits - 1),
+                  in_loop_);
   }
   memory_.store(state_, argument(3), 32, exactly(1), in_loop_);
   memory_.store(state_, argument(6), bits, stride, in_loop_);
 }
 
-// (..., first, bound, step, chunk). LLVM's bound is the last value, and GNU's lies beyond it. The few chunks of a
-// guided schedule count as one.
+// (..., first, bound, step, chunk). LLVM's bound is the last value, and GNU's lies beyond it. The few chunks
+// of a guided schedule count as one.
 void LibraryCall::open_queue(const CallSite& site, int team) {
   if (deals_sections(site)) {
     memory_.store(state_, queue_first, 64, exactly(0), false);
@@ -146,8 +164,9 @@ void LibraryCall::open_queue(const CallSite& site, int team) {
   const auto stated = [&](int offset) {
     return computed(Op::extend_sign, 64, argument(site.bounds_in + offset), exactly(8 * site.counter_bytes));
   };
-  const bool in_chunks = is_llvm_queue(site) ? team > 1 && (argument(2).bits & schedule_bits) == dynamic_chunked
-                                             : site.callee.find("dynamic") != std::string::npos;
+  const bool in_chunks = is_llvm_queue(site)
+                             ? team > 1 && (argument(2).bits & schedule_bits) == dynamic_chunked
+                             : site.callee.find("dynamic") != std::string::npos;
   const Value step = computed(Op::multiply, 64, stated(2), stated(3));
   memory_.store(state_, queue_first, 64, stated(0), false);
   memory_.store(state_, queue_end, 64, plus(stated(1), is_llvm_queue(site) ? 1 : 0), false);
@@ -168,7 +187,8 @@ Value LibraryCall::next_part(const CallSite& site) {
   const Value stop = is_known && step != 0 && std::int64_t(step * sign) < left ? plus(first, step) : end;
   const int bits = 8 * site.counter_bytes;
   memory_.store(state_, argument(site.bounds_out), bits, first, false);
-  memory_.store(state_, argument(site.bounds_out + 1), bits, plus(stop, is_llvm_queue(site) ? all_bits : 0), false);
+  memory_.store(state_, argument(site.bounds_out + 1), bits, plus(stop, is_llvm_queue(site) ? all_bits : 0),
+                false);
   memory_.store(state_, queue_first, 64, is_known ? stop : exactly(0), false);
   if (is_known) return exactly(left > 0 ? 1 : 0);
   memory_.store(state_, queue_end, 64, exactly(0), false);  // Unknown bounds give one part.

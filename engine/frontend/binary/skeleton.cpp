@@ -15,10 +15,10 @@ namespace {
 constexpr std::size_t most_frames = 5000;
 constexpr int most_blocks = 500'000;
 
-// System V's and Arm's procedure call standards.
+// System V's and Arm's procedure call standards. The latter leaves the static chain open; this is LLVM's.
 control::Convention convention_of(Isa isa) {
-  if (isa == Isa::x86_64) return {{7, 6, 2, 1, 8, 9}, {0, 2}, 8};
-  return {{0, 1, 2, 3, 4, 5, 6, 7}, {0, 1}, 0};
+  if (isa == Isa::x86_64) return {{7, 6, 2, 1, 8, 9}, {0, 2}, 8, 10};
+  return {{0, 1, 2, 3, 4, 5, 6, 7}, {0, 1}, 0, 15};
 }
 
 class SkeletonBuilder {

@@ -8,8 +8,6 @@
 namespace cyclecast::control {
 namespace {
 
-
-
 using Needed = std::bitset<slot::count>;  // The first slot of a comparison stands for all three.
 
 // From what is needed after an effect to what is needed before it. False if the effect is not.

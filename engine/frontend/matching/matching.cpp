@@ -8,7 +8,6 @@
 #include "engine/frontend/diagnostics.hpp"
 #include "engine/frontend/matching/origins.hpp"
 #include "engine/frontend/matching/reading_calls.hpp"
-#include "engine/program/symbol_names.hpp"
 
 namespace cyclecast {
 namespace {
@@ -229,10 +228,8 @@ class Attribution {
 }  // namespace
 
 OrUnknown<Emitted> emitted_for(const Kernel& kernel, const MachineCode& code) {
-  for (const std::string& symbol : {kernel.symbol, gfortran_symbol(kernel.symbol)}) {
-    if (auto skeleton = skeleton_of(code, symbol))
-      return Attribution(kernel, code, std::move(*skeleton)).run();
-  }
+  if (auto skeleton = skeleton_of(code, kernel.symbol))
+    return Attribution(kernel, code, std::move(*skeleton)).run();
   return says::function_dissolved({}, kernel.name);
 }
 

@@ -4,9 +4,9 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include <llvm/IR/Dominators.h>
 #include <map>
 #include <set>
-#include <llvm/IR/Dominators.h>
 
 #include "engine/program/polynomial.hpp"
 
@@ -82,7 +82,8 @@ bool is_only_updated(const llvm::Instruction& start, const llvm::Instruction& en
   const auto is_result = [&](const llvm::Value* value) { return running.contains(value); };
   const bool is_chosen = llvm::isa<llvm::StoreInst>(end) && updates.contains(Update::extreme) &&
                          end.getParent() != start.getParent();
-  return updates.empty() || (updates.size() == 1 && (is_chosen || llvm::any_of(end.operand_values(), is_result)));
+  return updates.empty() ||
+         (updates.size() == 1 && (is_chosen || llvm::any_of(end.operand_values(), is_result)));
 }
 
 bool advances_evenly(llvm::PHINode& variable, const llvm::Loop& loop, Translator& translator,
@@ -129,9 +130,15 @@ void find_carried_places(const llvm::Loop& loop, const Places& places, const llv
   for (llvm::LoadInst* load : loads) {
     const auto place = places.holding(load);
     if (!place || !stores.contains(*place)) continue;
-    const auto comes_first = [&](const llvm::Instruction* store) { return dominators.dominates(store, load); };
-    const auto updates_it = [&](const llvm::Instruction* store) { return is_only_updated(*load, *store, loop); };
-    const auto is_update = [&](const llvm::Instruction* store) { return is_accumulating_store(*store, &loop); };
+    const auto comes_first = [&](const llvm::Instruction* store) {
+      return dominators.dominates(store, load);
+    };
+    const auto updates_it = [&](const llvm::Instruction* store) {
+      return is_only_updated(*load, *store, loop);
+    };
+    const auto is_update = [&](const llvm::Instruction* store) {
+      return is_accumulating_store(*store, &loop);
+    };
     const auto& own = stores[*place];
     if (llvm::any_of(own, updates_it) && llvm::all_of(own, is_update)) {
       result.reduces = true;

@@ -165,15 +165,17 @@ class DirectiveReader {
     if (open.inner_regions > 0) return;
     const auto [kind, chunk] = schedule_of(call);
     directive.sharing = {kind.value_or(TeamSchedule::fixed), chunk == nullptr ? 0 : clause(chunk, call)};
-    if (!kind) add_once(result_.diagnostics, says::open_schedule(user_position(location), directive.place.line));
+    if (!kind)
+      add_once(result_.diagnostics, says::open_schedule(user_position(location), directive.place.line));
   }
 
   void add_event(TeamEvent::Kind kind, llvm::CallBase& call, const OpenConstructs& open) {
     if (open.inner_regions > 0) return;
     const llvm::Loop* loop = loops_.getLoopFor(call.getParent());
-    result_.events.push_back({kind, open.region, condition_of(call),
-                              loop == nullptr ? std::nullopt : std::optional(called_line(loop_location(*loop))),
-                              static_cast<int>(result_.directives.size()) - 1});
+    result_.events.push_back(
+        {kind, open.region, condition_of(call),
+         loop == nullptr ? std::nullopt : std::optional(called_line(loop_location(*loop))),
+         static_cast<int>(result_.directives.size()) - 1});
   }
 
   void add_loop(const llvm::Loop& loop, const OpenConstructs& open) {

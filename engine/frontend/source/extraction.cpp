@@ -22,12 +22,11 @@
 #include "engine/frontend/source/guards.hpp"
 #include "engine/frontend/source/ir.hpp"
 #include "engine/frontend/source/loop_extent.hpp"
-#include "engine/frontend/source/variables.hpp"
 #include "engine/frontend/source/readings.hpp"
+#include "engine/frontend/source/variables.hpp"
 #include "engine/program/polynomial.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
-#include "engine/frontend/source/carried.hpp"
 
 namespace cyclecast {
 namespace {

@@ -23,12 +23,12 @@
 #include <deque>
 
 #include "engine/frontend/source/ir.hpp"
+#include "engine/frontend/source/openmp_calls.hpp"
 #include "engine/frontend/source/pieces.hpp"
 #include "engine/frontend/source/places.hpp"
-#include "engine/frontend/source/variables.hpp"
-#include "engine/frontend/source/openmp_calls.hpp"
-#include "engine/program/threads.hpp"
 #include "engine/frontend/source/readings.hpp"
+#include "engine/frontend/source/variables.hpp"
+#include "engine/program/threads.hpp"
 
 namespace cyclecast {
 namespace {
@@ -144,7 +144,8 @@ void settle_thread_queries(llvm::Function& function) {
     if (name == "omp_get_max_threads" || name == "omp_get_num_procs") {
       replace_by_size(*call, team_size_name);
     } else if (name == "omp_get_num_threads" || name == "omp_get_thread_num") {
-      call->replaceAllUsesWith(llvm::ConstantInt::get(call->getType(), name == "omp_get_num_threads" ? 1 : 0));
+      call->replaceAllUsesWith(
+          llvm::ConstantInt::get(call->getType(), name == "omp_get_num_threads" ? 1 : 0));
       call->eraseFromParent();
     }
   }

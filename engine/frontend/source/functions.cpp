@@ -12,7 +12,9 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/frontend/diagnostics.hpp"
 #include "engine/frontend/source/extraction.hpp"
+#include "engine/frontend/source/fortran.hpp"
 #include "engine/frontend/source/ir.hpp"
 #include "engine/support/text.hpp"
 
@@ -79,7 +81,7 @@ bool is_called_in_a_loop(llvm::Function& function) {
 
 class Functions {
  public:
-  Functions(llvm::Module& module, const std::filesystem::path& source) {
+  Functions(llvm::Module& module, const std::filesystem::path& source, const FortranReader& fortran) {
     for (auto& function : module) {
       const auto* program = function.getSubprogram();
       if (program == nullptr || function.isDeclaration() || is_system_header(program->getFilename()))
@@ -92,7 +94,8 @@ class Functions {
       const auto& program = *function->getSubprogram();
       if (llvm::sys::path::filename(program.getFilename()) != source.filename().string()) continue;
       const bool is_helper = !function->hasExternalLinkage() && is_called_in_a_loop(*function);
-      if (!belongs_to_its_caller(program) && !is_helper) independent_.insert(&program);
+      if (!belongs_to_its_caller(program) && !is_helper && fortran.needed_host(*function) == nullptr)
+        independent_.insert(&program);
     }
   }
 
@@ -138,10 +141,11 @@ void name_kernels(std::vector<Kernel>& kernels, const std::vector<const llvm::DI
 }  // namespace
 
 FoundKernels find_kernels(const std::filesystem::path& serial_ir, const std::filesystem::path& source,
-                          const std::vector<std::string>& names) {
+                          const std::vector<std::string>& names, const GfortranFacts* gfortran) {
   llvm::LLVMContext context;
   const auto module = read_module(serial_ir, context);
-  Functions functions(*module, source);
+  FortranReader fortran(*module, gfortran);
+  Functions functions(*module, source, fortran);
   const auto listed_elsewhere = [&](const llvm::DILocation* location) {
     for (; names.empty() && location != nullptr && location->getInlinedAt() != nullptr;
          location = location->getInlinedAt()) {
@@ -155,8 +159,12 @@ FoundKernels find_kernels(const std::filesystem::path& serial_ir, const std::fil
 
   FoundKernels found;
   std::vector<const llvm::DISubprogram*> programs;
-  const auto add = [&](llvm::Function& function, int answer) {
+  const auto add = [&](llvm::Function& asked, int answer) {
+    llvm::Function* host = answer < 0 ? nullptr : fortran.needed_host(asked);
+    llvm::Function& function = host != nullptr ? *host : asked;
     Kernel kernel = extract_kernel(function, listed_elsewhere);
+    fortran.place_inputs(kernel, function);
+    if (host != nullptr) kernel.diagnostics.push_back(says::host_predicted({}, names[answer]));
     if (answer < 0 && kernel.loops.empty()) return;
     found.kernels.push_back(std::move(kernel));
     found.answers.push_back(answer);

@@ -9,6 +9,8 @@
 
 namespace cyclecast {
 
+struct GfortranFacts;
+
 struct FoundKernels {
   std::vector<Kernel> kernels;
   std::vector<int> answers;         // By kernel: which of the names asked for; -1 without names.
@@ -19,6 +21,7 @@ struct FoundKernels {
 // Without: the functions of `source`, such that each loop is listed once.
 [[nodiscard]] FoundKernels find_kernels(const std::filesystem::path& serial_ir,
                                         const std::filesystem::path& source,
-                                        const std::vector<std::string>& names);
+                                        const std::vector<std::string>& names,
+                                        const GfortranFacts* gfortran = nullptr);
 
 }  // namespace cyclecast

@@ -5,7 +5,9 @@
 
 #include <limits>
 
+#include "engine/frontend/source/fortran_runtime.hpp"
 #include "engine/frontend/source/ir.hpp"
+#include "engine/program/array_descriptor.hpp"
 
 namespace cyclecast {
 namespace {
@@ -37,6 +39,7 @@ const llvm::DILocation* loop_location(const llvm::Loop& loop) {
 SourceLoop located(const llvm::Loop& loop) {
   const llvm::DILocation* start = loop_location(loop);
   SourceLoop result = starting_at(start);
+  if (stands_for_assignment(*loop.getHeader()->getTerminator())) result.library_call = flang_assignment;
   if (const auto range = loop.getLocRange();
       range.getStart() != range.getEnd() && range.getStart().get() == start) {
     result.first = position_of(start);

@@ -1,4 +1,5 @@
 // Names for places, from debug information.
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
@@ -215,9 +216,27 @@ int descriptor_rank(const llvm::Type* type) {
   return fits ? static_cast<int>(dimensions->getArrayNumElements()) : 0;
 }
 
+// A contained procedure starts by loading the addresses of its host's variables from the static chain.
+llvm::Value* host_variable_at(const Place& place) {
+  auto* chain = llvm::dyn_cast<llvm::Argument>(place.root);
+  if (chain == nullptr || !chain->hasNestAttr() || place.offsets.empty()) return nullptr;
+  for (llvm::Instruction& instruction : chain->getParent()->getEntryBlock()) {
+    auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+    std::int64_t offset = 0;
+    if (load != nullptr && record_of(load) != nullptr &&
+        llvm::GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, load->getDataLayout()) ==
+            chain &&
+        offset == place.offsets.front())
+      return load;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 Meaning meaning_of(const Place& place) {
+  if (llvm::Value* variable = host_variable_at(place))
+    return meaning_of({variable, {place.offsets.begin() + 1, place.offsets.end()}});
   auto offsets = place.offsets;
   std::int64_t no_offset = 0;
   const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(place.root);

@@ -35,7 +35,8 @@ class DirectiveMarker {
       : kernel_(kernel),
         found_(found),
         // Code that opens regions itself is not called from inside one.
-        may_be_orphaned_(found.regions.size() == 1 && kernel.symbol != "main" && kernel.symbol != "_QQmain") {}
+        may_be_orphaned_(found.regions.size() == 1 && kernel.symbol != "main" && kernel.symbol != "_QQmain") {
+  }
 
   void mark() {
     kernel_.regions = found_.regions;

@@ -51,7 +51,8 @@ void rewrite_for_first_thread(llvm::CallBase& call) {
     replace_by_size(call, members_name);
   } else if (role == OpenMpCall::goes_alone || role == OpenMpCall::reduction) {
     call.replaceAllUsesWith(llvm::ConstantInt::get(call.getType(), 1));
-  } else if (is_outlined(name) && name.contains("outlined_debug")) {  // clang wraps a region's body for debuggers.
+  } else if (is_outlined(name) &&
+             name.contains("outlined_debug")) {  // clang wraps a region's body for debuggers.
     leave_out_of_contexts(call);
   } else if (is_outlined(name) && call.use_empty()) {  // The copy for when `if` fails.
     call.eraseFromParent();

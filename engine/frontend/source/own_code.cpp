@@ -15,6 +15,7 @@
 #include <algorithm>
 
 #include "engine/frontend/source/extraction.hpp"
+#include "engine/frontend/source/fortran.hpp"
 #include "engine/frontend/source/ir.hpp"
 #include "engine/support/error.hpp"
 
@@ -147,9 +148,10 @@ const Kernel& OwnCode::kernel_of(llvm::Function& function) {
 }
 
 std::vector<Kernel> own_kernels(const std::filesystem::path& serial_ir,
-                                const std::vector<std::string>& symbols) {
+                                const std::vector<std::string>& symbols, const GfortranFacts* gfortran) {
   llvm::LLVMContext context;
   const auto module = read_module(serial_ir, context);
+  FortranReader fortran(*module, gfortran);
   OwnCode own(*module);
   std::vector<Kernel> kernels;
   for (const std::string& symbol : symbols) {
@@ -158,7 +160,7 @@ std::vector<Kernel> own_kernels(const std::filesystem::path& serial_ir,
       throw InputError(fmt::format("{}: no function '{}'; build and record the program again",
                                    module->getSourceFileName(), symbol));
     }
-    kernels.push_back(own.kernel_of(*function));
+    fortran.place_inputs(kernels.emplace_back(own.kernel_of(*function)), *function);
   }
   return kernels;
 }

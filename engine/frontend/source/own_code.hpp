@@ -19,6 +19,8 @@ class Module;
 
 namespace cyclecast {
 
+struct GfortranFacts;
+
 // A function stands apart, as a call of its own, if it is recursive or has loops. Three kinds are part of
 // their callers instead: lambdas and code from system headers; those whose loops are short and of fixed
 // length; and those that work on one row or step of a caller's loop.
@@ -46,7 +48,8 @@ class OwnCode {
 
 // The own code of the functions with these symbols, in their order. Throws InputError if one is missing.
 [[nodiscard]] std::vector<Kernel> own_kernels(const std::filesystem::path& serial_ir,
-                                              const std::vector<std::string>& symbols);
+                                              const std::vector<std::string>& symbols,
+                                              const GfortranFacts* gfortran);
 
 // Tells a recording whether a source has changed.
 [[nodiscard]] std::string source_hash(std::string_view text);

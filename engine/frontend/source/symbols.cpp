@@ -9,14 +9,13 @@
 #include "engine/frontend/diagnostics.hpp"
 #include "engine/frontend/source/callers.hpp"
 #include "engine/frontend/source/pieces.hpp"
+#include "engine/program/array_descriptor.hpp"
 #include "engine/program/polynomial.hpp"
 #include "engine/support/text.hpp"
 
 namespace cyclecast {
 namespace {
 
-// flang's descriptor is ISO_Fortran_binding.h's CFI_cdesc_t.
-constexpr std::int64_t element_length_field = 8, rank_field = 20, dimensions_field = 24, dimension_bytes = 24;
 constexpr ValueType pointer_type{ValueType::Kind::pointer, 8}, long_type{ValueType::Kind::integer, 8};
 
 std::optional<Home> home_of(const Place& place) {
@@ -142,15 +141,17 @@ std::optional<Expression> Symbols::descriptor_field(const Place& place, const Me
                           ? std::max(1, meaning.element_bytes)
                           : static_cast<std::int64_t>(std::max(1U, element->getScalarSizeInBits() / 8));
   add_input(start, meaning.name, pointer_type, data);
-  add_input(start.beside(element_length_field), meaning.name + ".element_bytes", long_type, stride);
-  add_input(start.beside(rank_field), meaning.name + ".rank", {ValueType::Kind::integer, 1}, meaning.rank);
+  add_input(start.beside(flang_descriptor::element_bytes), meaning.name + ".element_bytes", long_type,
+            stride);
+  add_input(start.beside(flang_descriptor::rank), meaning.name + ".rank", {ValueType::Kind::integer, 1},
+            meaning.rank);
   for (int d = 0; d < meaning.rank; ++d) {
-    const Place dimension = start.beside(dimensions_field + d * dimension_bytes);
     const auto name = [&](const char* field) { return meaning.name + field + std::to_string(d + 1); };
     const Expression extent = size({.name = name(".size"), .implied = ImpliedExtent{arrays_[start], stride}});
-    add_input(dimension, name(".lower"), long_type, size({.name = name(".lower"), .usual = 1}));
-    add_input(dimension.beside(8), name(".size"), long_type, extent);
-    add_input(dimension.beside(16), name(".stride"), long_type, stride);
+    add_input(start.beside(flang_descriptor::lower(d)), name(".lower"), long_type,
+              size({.name = name(".lower"), .usual = 1}));
+    add_input(start.beside(flang_descriptor::extent(d)), name(".size"), long_type, extent);
+    add_input(start.beside(flang_descriptor::stride(d)), name(".stride"), long_type, stride);
     stride = stride * extent;
   }
   add_once(kernel_.diagnostics, says::contiguous_arrays({}));

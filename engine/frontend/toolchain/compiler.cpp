@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <regex>
 
 #include "engine/frontend/toolchain/bare_nest.hpp"
 #include "engine/frontend/toolchain/drivers.hpp"
@@ -107,8 +108,8 @@ void Compiler::report_failure(const std::string& program, const Outcome& outcome
   throw InputError(start + " could not compile it; " + cure + "\n" + first_errors(outcome.errors));
 }
 
-fs::path Compiler::compile(const std::string& program, Flags flags, const Words& extra_flags,
-                           const std::string& output) const {
+std::string Compiler::translate(const std::string& program, Flags flags, const Words& extra_flags,
+                                const fs::path& input, const std::string& output) const {
   Command command{{program}, {"TMPDIR=" + scratch_.string(), "LC_ALL=C"}};
   if (language() == Language::fortran) {
     // Module files are sought first in the working folder, where the user's may be stale or another
@@ -129,10 +130,16 @@ fs::path Compiler::compile(const std::string& program, Flags flags, const Words&
     append(whole.arguments, files);
     const Outcome outcome = run(whole);
     if (!outcome.succeeded()) report_failure(program, outcome);
+    return outcome.errors;
   };
   for (const auto& file : modules_) execute({"-fsyntax-only", file.string()});
+  return execute({"-c", input.string(), "-o", (scratch_ / output).string()});
+}
+
+fs::path Compiler::compile(const std::string& program, Flags flags, const Words& extra_flags,
+                           const std::string& output) const {
+  translate(program, std::move(flags), extra_flags, input_, output);
   const fs::path result = scratch_ / output;
-  execute({"-c", input_.string(), "-o", result.string()});
   if (!fs::exists(result)) {
     throw InputError(source_.string() + ": " + program +
                      " wrote no code; drop flags such as -E, -M or -fsyntax-only");
@@ -146,6 +153,32 @@ fs::path Compiler::object(const Words& extra_flags) const {
   if (is_gcc() || language() != Language::fortran) flags.emplace_back("-fno-semantic-interposition");
   append(flags, extra_flags);
   return compile(program(), invocation_.flags, flags, extra_flags.empty() ? "code.o" : "variant.o");
+}
+
+// No flag does this, so the IR is changed as text, which suits any version of flang.
+fs::path Compiler::object_with_contained_procedures() const {
+  const fs::path ir = compile(
+      program(), invocation_.flags,
+      {"-fPIC", "-fno-lto", "-g", "-S", "-emit-llvm", "-mllvm", "-opt-bisect-limit=0"}, "contained.ll");
+  write_atomically(ir, std::regex_replace(read_text(ir), std::regex(R"(\ndefine internal ([^@\n]*@_Q\w+\())"),
+                                          "\ndefine $1"));
+  translate(program(), invocation_.flags, {"-fPIC", "-fno-lto", "-w"}, ir, "contained.o");
+  return scratch_ / "contained.o";
+}
+
+std::vector<Position> Compiler::array_temporaries() const {
+  const std::string warnings =
+      translate(program(), invocation_.flags,
+                {"-fsyntax-only", "-Warray-temporaries", "-fno-diagnostics-show-caret",
+                 "-fdiagnostics-color=never", "-fmessage-length=0"},
+                input_, "temporaries.o");
+  const std::regex warning(R"(([^/]*):(\d+):[-\d]+: Warning: Creating array temporary)");
+  std::vector<Position> places;
+  for (const std::string& line : split(warnings, '\n')) {
+    if (std::smatch parts; std::regex_search(line, parts, warning))
+      places.push_back({parts[1], std::stoi(parts[2])});
+  }
+  return places;
 }
 
 std::vector<Remark> Compiler::missed_vectorisations() const {

@@ -28,6 +28,10 @@ class Compiler {
   [[nodiscard]] std::filesystem::path object(const std::vector<std::string>& extra_flags = {}) const;
   // The compiler's reasons for leaving loops scalar, the more telling first.
   [[nodiscard]] std::vector<Remark> missed_vectorisations() const;
+  // Of flang: as object(), but each contained procedure keeps code of its own, as if others could call it.
+  [[nodiscard]] std::filesystem::path object_with_contained_procedures() const;
+  // Of gfortran: where it makes one.
+  [[nodiscard]] std::vector<Position> array_temporaries() const;
   // Unoptimised LLVM IR without OpenMP: the accesses.
   [[nodiscard]] std::filesystem::path serial_ir(const std::vector<std::string>& extra_flags = {}) const;
   // LLVM IR with OpenMP's runtime calls; empty if the source cannot have any.
@@ -45,6 +49,10 @@ class Compiler {
 
  private:
   [[noreturn]] void report_failure(const std::string& program, const Outcome& outcome) const;
+  // Gives the compiler's warnings.
+  std::string translate(const std::string& program, toolchain::Flags flags,
+                        const std::vector<std::string>& extra_flags, const std::filesystem::path& input,
+                        const std::string& output) const;
   [[nodiscard]] std::filesystem::path compile(const std::string& program, toolchain::Flags flags,
                                               const std::vector<std::string>& extra_flags,
                                               const std::string& output) const;
