@@ -99,12 +99,12 @@ Request PredictionOptions::request(const std::vector<std::string>& compiler_flag
   return {input, function, {compiler, compiler_flags, compile_commands}};
 }
 
-Build PredictionOptions::build(const std::vector<std::string>& compiler_flags, const Machine& machine,
+Build PredictionOptions::build(const std::vector<std::string>& compiler_flags, const Machine& chosen,
                                const Conditions& conditions) const {
   ProgressBar bar;
   Request asked = request(compiler_flags);
   asked.progress = bar.callback();
-  return build_program(asked, machine.target, conditions.sizes);
+  return build_program(asked, chosen.target, conditions.sizes);
 }
 
 std::optional<int> PredictionOptions::stated_cores() const {
@@ -126,7 +126,7 @@ void PredictionOptions::reject_whole_programs() const {
   if (ranks > 1) throw InputError("--ranks: only one process can be measured; drop the option");
 }
 
-Conditions PredictionOptions::conditions(const Machine& machine) const {
+Conditions PredictionOptions::conditions(const Machine& chosen) const {
   Conditions result;
   for_each_pair("-p", sizes, "NAME=VALUE", [&](const std::string& name, const std::string& value) {
     result.sizes[name] = parse_size_value(value);
@@ -141,7 +141,7 @@ Conditions PredictionOptions::conditions(const Machine& machine) const {
     result.data.prices[name] = parse_price(value);
   });
   result.team.ranks = ranks ? *ranks : recorded_ranks(input).value_or(1);
-  result.team.cores = team_cores(stated_cores(), !cores.empty(), result.team.ranks, machine);
+  result.team.cores = team_cores(stated_cores(), !cores.empty(), result.team.ranks, chosen);
   result.team.placement = static_cast<Placement>(named("--placement", placement, {"compact", "spread"}));
   result.team.first_touch =
       static_cast<FirstTouch>(named("--first-touch", first_touch, {"parallel", "serial"}));

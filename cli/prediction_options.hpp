@@ -22,9 +22,9 @@ struct PredictionOptions {
 
   [[nodiscard]] Request request(const std::vector<std::string>& compiler_flags) const;
   // With a bar on standard error while a recording compiles.
-  [[nodiscard]] Build build(const std::vector<std::string>& compiler_flags, const Machine& machine,
+  [[nodiscard]] Build build(const std::vector<std::string>& compiler_flags, const Machine& chosen,
                             const Conditions& conditions) const;
-  [[nodiscard]] Conditions conditions(const Machine& machine) const;
+  [[nodiscard]] Conditions conditions(const Machine& chosen) const;
   [[nodiscard]] std::optional<int> stated_cores() const;  // Empty for all, or if none are given.
   // For the subcommands that run code. Throws InputError.
   void reject_whole_programs() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "engine/frontend/toolchain/module_store.hpp"
 #include "engine/frontend/workload/recording.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/parallel.hpp"
@@ -11,8 +12,10 @@
 namespace cyclecast {
 namespace {
 
-BuildOptions options_of_unit(const RecordedSource& source, const Request& request) {
+BuildOptions options_of_unit(const RecordedSource& source, const Request& request,
+                             const std::shared_ptr<ModuleStore>& modules) {
   BuildOptions options = request.build;
+  options.modules = modules;
   options.recorded = {request.input, true, source.folder, source.compiler, source.flags};
   return options;
 }
@@ -21,6 +24,7 @@ BuildOptions options_of_unit(const RecordedSource& source, const Request& reques
 std::vector<std::vector<CompiledFunction>> compiled_sources(const std::vector<RecordedSource>& sources,
                                                             const Request& request, const Target& target) {
   std::vector<std::vector<CompiledFunction>> compiled(sources.size());
+  const auto modules = std::make_shared<ModuleStore>();
   std::mutex reporting;
   double done = 0;
   const auto report = [&](double more) {
@@ -35,7 +39,7 @@ std::vector<std::vector<CompiledFunction>> compiled_sources(const std::vector<Re
     try {
       if (!source.symbols.empty())
         compiled[index] =
-            compile_own_code(source.file, source.symbols, options_of_unit(source, request), target);
+            compile_own_code(source.file, source.symbols, options_of_unit(source, request, modules), target);
     } catch (const InputError& error) {
       throw error.at(source.place);
     }

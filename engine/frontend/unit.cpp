@@ -72,10 +72,8 @@ Translation translated(const std::filesystem::path& source, const BuildOptions& 
                 unit->object = partners.object(make_object(*unit), compiler, target);
                 return std::make_shared<const MachineCode>(read_object(unit->object, target));
               }).share();
-  auto directives = std::async(std::launch::async, [&] {
-    const auto ir = partners.openmp_ir(compiler.openmp_ir());
-    return ir ? read_worksharing(*ir) : std::vector<Worksharing>();
-  });
+  auto directives =
+      std::async(std::launch::async, [&] { return OpenMpSource(partners.openmp_ir(compiler.openmp_ir())); });
   const GfortranFacts gfortran{[&] {
                                  code.get();
                                  return read_record_layouts(unit->object);
@@ -90,9 +88,9 @@ Translation translated(const std::filesystem::path& source, const BuildOptions& 
     throw;
   }
   FortranCode fortran(compiler, target, code.get());
-  const auto worksharing = directives.get();
+  const OpenMpSource openmp = directives.get();
   for (Kernel& kernel : result.found.kernels) {
-    mark_parallel_loops(kernel, worksharing);
+    openmp.add_directives(kernel);
     result.code.push_back(compiler.language() == Language::fortran ? fortran.adopt(kernel) : code.get());
   }
   return result;

@@ -43,18 +43,18 @@ Cycles first_level_time(const StreamingLoop& loop) {
 Recording recording_on(const Machine& truth, const Machine& outline) {
   Recording recording{.clock = truth.clock};
   for (const Experiment& experiment : experiments_for(outline, true)) {
-    Reading& reading = recording.readings.emplace_back(Reading{experiment, Cycles{42}});
+    TimedProbe& reading = recording.readings.emplace_back(TimedProbe{experiment, Cycles{42}});
     reading.clock = truth.clock;
     if (std::holds_alternative<StreamingLoop>(reading.loop))
       reading.cycles = first_level_time(reading.stream());
   }
   const Recording in_core = recording;
-  for (Reading& reading : recording.readings) {
+  for (TimedProbe& reading : recording.readings) {
     if (reading.purpose == Purpose::latency) {
       reading.cycles = Cycles{5.0 + 60.0 * reading.level};
     } else if (reading.purpose == Purpose::capacity &&
                reading.footprint > truth.caches[reading.level].size * 0.6) {
-      Reading beyond = reading;
+      TimedProbe beyond = reading;
       ++beyond.level;
       reading.cycles = Observation(truth, in_core, beyond).predicted(truth);
     } else if (reading.level > 0) {
@@ -93,7 +93,7 @@ TEST(Fit, FindsFullDuplexAndOverlapAgainstItsStartingPoint) {
 TEST(Fit, FindsTheClockThatWideArithmeticLeaves) {
   const Machine outline = outline_of(host_of(1, 2), avx2_target);
   Recording recording = recording_on(truth_for(outline), outline);
-  for (Reading& reading : recording.readings) {
+  for (TimedProbe& reading : recording.readings) {
     if (straining_bits(reading.loop) > 0) reading.clock *= 0.875;
   }
   const Machine found = fitted(outline, recording);

@@ -196,15 +196,15 @@ class ExperimentList {
 
 }  // namespace
 
-std::vector<Reading> Recording::of(Purpose purpose) const {
-  std::vector<Reading> found = readings;
-  std::erase_if(found, [&](const Reading& reading) { return reading.purpose != purpose; });
+std::vector<TimedProbe> Recording::of(Purpose purpose) const {
+  std::vector<TimedProbe> found = readings;
+  std::erase_if(found, [&](const TimedProbe& reading) { return reading.purpose != purpose; });
   return found;
 }
 
-std::vector<Reading> Recording::of(Purpose purpose, std::size_t level) const {
-  std::vector<Reading> found = of(purpose);
-  std::erase_if(found, [&](const Reading& reading) { return reading.level != level; });
+std::vector<TimedProbe> Recording::of(Purpose purpose, std::size_t level) const {
+  std::vector<TimedProbe> found = of(purpose);
+  std::erase_if(found, [&](const TimedProbe& reading) { return reading.level != level; });
   return found;
 }
 

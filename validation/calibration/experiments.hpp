@@ -41,7 +41,7 @@ struct Experiment {
 constexpr double same_clock = 0.97;
 
 // Times are each core's: for a stream, per line of each array; otherwise per repeat.
-struct Reading : Experiment {
+struct TimedProbe : Experiment {
   Cycles cycles;      // The low quantile. For memory, the lower quartile, in cycles of the recording's clock.
   double spread = 0;  // Between the quartiles or over the run, whichever is more, as a share.
   Hertz clock;
@@ -49,12 +49,12 @@ struct Reading : Experiment {
 };
 
 struct Recording {
-  std::vector<Reading> readings;
+  std::vector<TimedProbe> readings;
   Hertz clock;  // With one core busy.
   double clock_spread = 0;
 
-  [[nodiscard]] std::vector<Reading> of(Purpose purpose) const;
-  [[nodiscard]] std::vector<Reading> of(Purpose purpose, std::size_t level) const;
+  [[nodiscard]] std::vector<TimedProbe> of(Purpose purpose) const;
+  [[nodiscard]] std::vector<TimedProbe> of(Purpose purpose, std::size_t level) const;
 };
 
 // What the system reports, without a figure that needs timing. Throws Unsupported if it reports no cache.

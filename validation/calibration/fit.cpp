@@ -14,9 +14,9 @@ namespace {
 constexpr double least_effect = 0.1;
 
 // The best vector width's reading of this mix on so many cores.
-std::optional<Reading> fastest(const std::vector<Reading>& readings, StreamingLoop mix, int cores = 1) {
-  std::optional<Reading> best;
-  for (const Reading& reading : readings) {
+std::optional<TimedProbe> fastest(const std::vector<TimedProbe>& readings, StreamingLoop mix, int cores = 1) {
+  std::optional<TimedProbe> best;
+  for (const TimedProbe& reading : readings) {
     mix.vector_bytes = reading.stream().vector_bytes;
     if (reading.stream() == mix && reading.cores == cores && (!best || reading.cycles < best->cycles))
       best = reading;
@@ -25,12 +25,13 @@ std::optional<Reading> fastest(const std::vector<Reading>& readings, StreamingLo
 }
 
 // From memory, the widths differ by what the prefetchers make of them, and a user's loop may have any.
-std::optional<Reading> mean_of_widths(std::vector<Reading> readings, const StreamingLoop& mix, int cores) {
-  std::optional<Reading> mean = fastest(readings, mix, cores);
+std::optional<TimedProbe> mean_of_widths(std::vector<TimedProbe> readings, const StreamingLoop& mix,
+                                         int cores) {
+  std::optional<TimedProbe> mean = fastest(readings, mix, cores);
   if (!mean) return mean;
-  std::erase_if(readings, [&](const Reading& reading) { return !fastest({reading}, mix, cores); });
+  std::erase_if(readings, [&](const TimedProbe& reading) { return !fastest({reading}, mix, cores); });
   mean->cycles = {};
-  for (const Reading& reading : readings)
+  for (const TimedProbe& reading : readings)
     mean->cycles += reading.cycles / static_cast<double>(readings.size());
   return mean;
 }
@@ -49,7 +50,7 @@ class MachineFitter {
   void fit_clocks_and_peaks() {
     machine_.clock = recording_.clock;
     machine_.spreads["clock"] = recording_.clock_spread;
-    for (const Reading& reading : recording_.of(Purpose::peak)) {
+    for (const TimedProbe& reading : recording_.of(Purpose::peak)) {
       if (reading.cores > 1) continue;
       const auto& loop = std::get<ArithmeticLoop>(reading.loop);
       if (const double share = reading.clock / machine_.clock;
@@ -64,7 +65,7 @@ class MachineFitter {
                                                                       : peak.simd;
       rate = std::max(rate, Flops(arithmetic_per_repeat * loop.flops_per_instruction()) / reading.cycles);
     }
-    for (const Reading& reading : recording_.of(Purpose::peak)) {
+    for (const TimedProbe& reading : recording_.of(Purpose::peak)) {
       const Hertz clock = reading.clock / machine_.clock_share(straining_bits(reading.loop));
       if (reading.cores > 1 && clock < same_clock * machine_.clock) machine_.all_core_clock = clock;
     }
@@ -80,7 +81,7 @@ class MachineFitter {
     const Cycles midway = (std::max(load, store) + load + store) / 2;
     cache.duplex = fastest(readings, copy_stream)->cycles < midway ? Duplex::full : Duplex::half;
 
-    for (const Reading& reading : recording_.of(Purpose::misaligned)) {
+    for (const TimedProbe& reading : recording_.of(Purpose::misaligned)) {
       const bool loads = reading.stream().loads > 0;
       // One access in each line crosses into the next.
       (loads ? machine_.refinements.split_load : machine_.refinements.split_store) =
@@ -93,7 +94,7 @@ class MachineFitter {
       Cache& cache = machine_.caches[level];
       const auto readings = recording_.of(Purpose::mix, level);
       cache.one_core = by_mix(readings, 1, 0, "caches." + cache.name + ".one_core");
-      for (const Reading& team : recording_.of(Purpose::team, level)) {
+      for (const TimedProbe& team : recording_.of(Purpose::team, level)) {
         // Cores that do not slow each other show no limit. All of a team are seldom undisturbed at once.
         constexpr double least_slowdown = 1.25;
         if (team.cycles < fastest(readings, load_stream)->cycles * least_slowdown) continue;
@@ -106,11 +107,11 @@ class MachineFitter {
   // A cache counts as full where a read stream takes halfway between its time and that of the next level.
   void fit_capacities() {
     for (std::size_t level = 0; level < memory_; ++level) {
-      Reading last = *fastest(recording_.of(Purpose::mix, level), load_stream);
+      TimedProbe last = *fastest(recording_.of(Purpose::mix, level), load_stream);
       const Cycles halfway =
           (last.cycles + fastest(recording_.of(Purpose::mix, level + 1), load_stream)->cycles) / 2;
       Cache& cache = machine_.caches[level];
-      for (const Reading& reading : recording_.of(Purpose::capacity, level)) {
+      for (const TimedProbe& reading : recording_.of(Purpose::capacity, level)) {
         if (reading.cycles > halfway && halfway > last.cycles) {
           const double way = (halfway - last.cycles) / (reading.cycles - last.cycles);
           cache.usable = std::clamp(
@@ -134,14 +135,14 @@ class MachineFitter {
     if (group > 1 && group < domain) {
       memory.cache_group = per_second(by_mix(teams, group, memory.evasion_one_core, "memory.cache_group"));
     }
-    for (const Reading& reading : recording_.of(Purpose::remote))
+    for (const TimedProbe& reading : recording_.of(Purpose::remote))
       memory.remote = read_rate(reading, "memory.remote");
-    for (const Reading& reading : recording_.of(Purpose::unbalanced)) {
+    for (const TimedProbe& reading : recording_.of(Purpose::unbalanced)) {
       memory.unbalanced = read_rate(reading, "memory.unbalanced");
     }
     memory.one_core = per_second(by_mix(alone, 1, memory.evasion_one_core, "memory.one_core"));
     const double like_last_cache = machine_.caches.back().overlap ? 1 : 0;
-    std::vector<Reading> streams = recording_.of(Purpose::few_streams);
+    std::vector<TimedProbe> streams = recording_.of(Purpose::few_streams);
     streams.insert(streams.end(), alone.begin(), alone.end());
     choose("memory.overlap", streams, {like_last_cache, 1 - like_last_cache}, [&](double overlap) {
       memory.overlap = overlap != 0;
@@ -149,16 +150,16 @@ class MachineFitter {
              [&](double gain) { machine_.refinements.stream_gain = gain; });
     });
 
-    std::vector<Reading> reading_teams = teams;
+    std::vector<TimedProbe> reading_teams = teams;
     std::erase_if(reading_teams,
-                  [](const Reading& r) { return r.stream().loads != 1 || r.stream().arrays() != 1; });
+                  [](const TimedProbe& r) { return r.stream().loads != 1 || r.stream().arrays() != 1; });
     auto knees = steps_of(0.05, 1);
     knees.insert(knees.begin(), memory.knee);
     choose("memory.knee", reading_teams, knees, [&](double knee) { memory.knee = knee; });
   }
 
   void fit_latencies() {
-    for (const Reading& reading : recording_.of(Purpose::latency)) {
+    for (const TimedProbe& reading : recording_.of(Purpose::latency)) {
       const Cycles latency = reading.cycles - Cycles{1};
       if (reading.level < memory_) {
         machine_.caches[reading.level].latency = latency;
@@ -173,8 +174,8 @@ class MachineFitter {
 
   void fit_refinements() {
     Refinements& terms = machine_.refinements;
-    std::vector<Reading> alone, teams;
-    for (const Reading& reading : recording_.of(Purpose::many_streams))
+    std::vector<TimedProbe> alone, teams;
+    for (const TimedProbe& reading : recording_.of(Purpose::many_streams))
       (reading.cores == 1 ? alone : teams).push_back(reading);
     if (const double slowdown = plateau_of(alone); slowdown > 1 + least_effect)
       terms.many_streams_slowdown = slowdown;
@@ -211,13 +212,13 @@ class MachineFitter {
   }
 
   // How many times as long as predicted the two readings with the most streams took.
-  [[nodiscard]] double plateau_of(const std::vector<Reading>& readings) const {
+  [[nodiscard]] double plateau_of(const std::vector<TimedProbe>& readings) const {
     const auto observed = observations(machine_, recording_, {readings.end() - 2, readings.end()});
     return 2 / (2 + observed[0].error(machine_) + observed[1].error(machine_));
   }
 
   // Sets the value with the smallest residual. The first stands unless another is clearly better.
-  void choose(const std::string& name, const std::vector<Reading>& readings,
+  void choose(const std::string& name, const std::vector<TimedProbe>& readings,
               const std::vector<double>& values, const std::function<void(double)>& set) {
     constexpr double least_evidence = 0.002;  // Of residual; a judgement.
     if (readings.empty()) return;
@@ -231,7 +232,7 @@ class MachineFitter {
     machine_.residuals[name] = residual(machine_, observed);
   }
 
-  ByMix<BytesPerCycle> by_mix(const std::vector<Reading>& readings, int cores, double evaded,
+  ByMix<BytesPerCycle> by_mix(const std::vector<TimedProbe>& readings, int cores, double evaded,
                               const std::string& name) {
     const auto rate = [&](const StreamingLoop& mix, const char* key) -> BytesPerCycle {
       const bool in_memory = readings.front().level == memory_;
@@ -255,13 +256,13 @@ class MachineFitter {
             rates.non_temporal * clock};
   }
 
-  BytesPerSecond read_rate(const Reading& reading, const std::string& name) {
+  BytesPerSecond read_rate(const TimedProbe& reading, const std::string& name) {
     machine_.spreads[name] = reading.spread;
     return machine_.line * reading.cores / reading.cycles * machine_.clock;
   }
 
   // Storing moves as many lines as updating, unless it evades write-allocates.
-  [[nodiscard]] double evasion(const std::vector<Reading>& readings, int cores) const {
+  [[nodiscard]] double evasion(const std::vector<TimedProbe>& readings, int cores) const {
     const double saved =
         1 - fastest(readings, store_stream, cores)->cycles / fastest(readings, update_stream, cores)->cycles;
     return saved < least_effect || !machine_.caches.back().write_allocate ? 0 : std::min(1.0, 2 * saved);

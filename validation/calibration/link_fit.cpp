@@ -83,8 +83,9 @@ Eigen::VectorXd slowest_costs(const Machine& machine, const std::vector<Observat
 void fit_cache_links(Machine& machine, const Recording& recording) {
   // What each departure from the starting point must gain, so that noise does not decide (a judgement).
   constexpr double least_evidence = 0.005;
-  std::vector<Reading> readings = recording.of(Purpose::mix);
-  std::erase_if(readings, [&](const Reading& r) { return r.level == 0 || r.level == machine.caches.size(); });
+  std::vector<TimedProbe> readings = recording.of(Purpose::mix);
+  std::erase_if(readings,
+                [&](const TimedProbe& r) { return r.level == 0 || r.level == machine.caches.size(); });
   if (readings.empty()) return;
   const auto observed = observations(machine, recording, readings);
   const auto questions = link_questions(machine);

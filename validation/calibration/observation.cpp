@@ -10,7 +10,7 @@ namespace {
 
 Cycles time_in_l1(const Recording& recording, StreamingLoop loop) {
   loop.more_rows = loop.row_bytes = loop.stencil_arrays = 0;  // Their loads hide behind the padding.
-  for (const Reading& reading : recording.readings) {
+  for (const TimedProbe& reading : recording.readings) {
     const bool is_plain = reading.purpose == Purpose::mix || reading.purpose == Purpose::padded;
     if (is_plain && reading.level == 0 && reading.stream() == loop) return reading.cycles;
   }
@@ -37,7 +37,7 @@ Traffic stream_traffic(const Machine& machine, const StreamingLoop& loop, std::s
   return traffic;
 }
 
-Observation::Observation(const Machine& machine, const Recording& recording, const Reading& observed)
+Observation::Observation(const Machine& machine, const Recording& recording, const TimedProbe& observed)
     : reading(observed), work{.iterations = {1}, .per_cl = {1}, .parallel = true} {
   const auto* const loop = std::get_if<StreamingLoop>(&reading.loop);
   if (loop == nullptr) return;
@@ -69,9 +69,9 @@ Cycles Observation::predicted(const Machine& machine) const {
 }
 
 std::vector<Observation> observations(const Machine& machine, const Recording& recording,
-                                      const std::vector<Reading>& readings) {
+                                      const std::vector<TimedProbe>& readings) {
   std::vector<Observation> observed;
-  for (const Reading& reading : readings) observed.emplace_back(machine, recording, reading);
+  for (const TimedProbe& reading : readings) observed.emplace_back(machine, recording, reading);
   return observed;
 }
 

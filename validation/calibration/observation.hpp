@@ -14,18 +14,18 @@ namespace cyclecast {
 
 // One line of work, or one run of a scattered loop.
 struct Observation {
-  Reading reading;
+  TimedProbe reading;
   LoopWork work;
 
   // The in-core times come from the same loop's reading in L1, where there is one.
-  Observation(const Machine& machine, const Recording& recording, const Reading& observed);
+  Observation(const Machine& machine, const Recording& recording, const TimedProbe& observed);
 
   [[nodiscard]] Cycles predicted(const Machine& machine) const;
   [[nodiscard]] double error(const Machine& machine) const { return predicted(machine) / reading.cycles - 1; }
 };
 
 [[nodiscard]] std::vector<Observation> observations(const Machine& machine, const Recording& recording,
-                                                    const std::vector<Reading>& readings);
+                                                    const std::vector<TimedProbe>& readings);
 
 // The root of the mean squared error, as a share; 0 without observations.
 [[nodiscard]] double residual(const Machine& machine, const std::vector<Observation>& observed);

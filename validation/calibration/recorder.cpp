@@ -153,8 +153,8 @@ class LoopBench {
   std::uint64_t seed_ = 0;
 };
 
-Reading reading_of(const Machine& machine, const Experiment& experiment, const ProbeTiming& timing,
-                   Hertz clock) {
+TimedProbe reading_of(const Machine& machine, const Experiment& experiment, const ProbeTiming& timing,
+                      Hertz clock) {
   const bool in_memory = experiment.level == machine.caches.size();
   // What lies beyond the core keeps its pace when wide vectors slow the core down.
   const bool slowed = experiment.level >= std::min<std::size_t>(2, machine.caches.size()) &&

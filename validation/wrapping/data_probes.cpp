@@ -23,7 +23,7 @@ bool has_line(const std::set<Position>& positions, const Position& position) {
 }
 
 void report_outcome(Builder& builder, const Position& position, llvm::Value* outcome, Sites& sites) {
-  sites.report(builder, "branch", sites.add({{"branch", line_of(position)}}), {outcome});
+  sites.report(builder, "branch", sites.add(llvm::json::Object{{"branch", line_of(position)}}), {outcome});
 }
 
 // The front end reads a switch as a chain of tests, each placed at the first statement of its case.
@@ -111,7 +111,8 @@ void probe_indices(llvm::Function& function, const Survey& survey, Sites& sites)
     if (llvm::any_of(accesses, has_changing_index)) std::erase_if(accesses, std::not_fn(has_changing_index));
     for (llvm::Instruction* access : accesses) {
       Builder builder(access);
-      const int site = sites.add({{"access", column_of(position)}, {"alone", accesses.size() == 1}});
+      const int site =
+          sites.add(llvm::json::Object{{"access", column_of(position)}, {"alone", accesses.size() == 1}});
       sites.report(builder, "index", site, {llvm::getLoadStorePointerOperand(access)});
     }
   }
@@ -122,7 +123,9 @@ int CountedLoops::site_of(const llvm::Loop& loop) {
     if (known == &loop) return site;
   }
   const Position position = user_position(loop_location(loop));
-  return loops_.emplace_back(&loop, sites_.add({{"loop", line_of(position)}, {"place", column_of(position)}}))
+  return loops_
+      .emplace_back(
+          &loop, sites_.add(llvm::json::Object{{"loop", line_of(position)}, {"place", column_of(position)}}))
       .second;
 }
 

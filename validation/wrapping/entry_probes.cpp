@@ -56,10 +56,10 @@ llvm::json::Object description_of(const llvm::Function& function, const Entry& e
                                               {"element_bytes", std::max(1, array.element.bytes)}});
     }
   }
-  return {{"function", function.getName().str()}, {"name", entry.name},
-          {"has_loops", !kernel.loops.empty()},   {"readings", std::move(readings)},
-          {"branches", std::move(branches)},      {"data_loops", std::move(loops)},
-          {"indexed", std::move(indexed)}};
+  return llvm::json::Object{{"function", function.getName().str()}, {"name", entry.name},
+                            {"has_loops", !kernel.loops.empty()},   {"readings", std::move(readings)},
+                            {"branches", std::move(branches)},      {"data_loops", std::move(loops)},
+                            {"indexed", std::move(indexed)}};
 }
 
 std::vector<llvm::Instruction*> ways_out(llvm::Function& function) {

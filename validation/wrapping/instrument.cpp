@@ -56,11 +56,11 @@ class Instrumenter {
     for (llvm::Function* function : functions) probe_body(*function);
     for (llvm::Function* function : functions) probe_team(*function);
 
-    sites_.finish({{"source", note.source},
-                   {"folder", note.folder},
-                   {"compiler", note.compiler},
-                   {"flags", note.flags},
-                   {"hash", note.hash}});
+    sites_.finish(llvm::json::Object{{"source", note.source},
+                                     {"folder", note.folder},
+                                     {"compiler", note.compiler},
+                                     {"flags", note.flags},
+                                     {"hash", note.hash}});
   }
 
  private:

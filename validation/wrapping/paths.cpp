@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <llvm/IR/DataLayout.h>
 #include "engine/frontend/source/places.hpp"
 #include "engine/program/polynomial.hpp"
 

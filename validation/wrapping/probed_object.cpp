@@ -6,6 +6,7 @@
 
 #include "engine/frontend/source/own_code.hpp"
 #include "engine/frontend/toolchain/drivers.hpp"
+#include "engine/frontend/toolchain/modules.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/files.hpp"
 #include "engine/support/process.hpp"
@@ -48,6 +49,7 @@ class ProbedCompilation {
   fs::path object() {
     IrFiles files{scratch_ / "serial.bc", scratch_ / "serial.bc", scratch_ / "probed.bc"};
     const bool openmp = step_.uses_openmp();
+    if (is_fortran()) provide_mpi();
     write_ir(files.serial, openmp ? Words{"-D_OPENMP=201511"} : Words{});
     if (openmp) write_ir(files.runnable = scratch_ / "openmp.bc", {"-fopenmp"});
     if (is_fortran()) keep_modules();
@@ -82,8 +84,20 @@ class ProbedCompilation {
                                  first != lines.end() ? *first : std::string(trimmed(outcome.errors))));
   }
 
+  [[nodiscard]] fs::path mpi_folder() const { return scratch_ / "mpi"; }
+
+  void provide_mpi() const {
+    std::vector<fs::path> folders;
+    for (const Flag& flag : matching(flags_, "-I")) folders.emplace_back(flag.operand);
+    const auto module = write_mpi_module(folders, mpi_folder());
+    if (!module || !uses_module(source_.file, "mpi")) return;
+    Words command{reader_, "-fsyntax-only", "-w", *module};
+    append(command, toolchain::words_of(matching(flags_, "-I")));
+    execute(command);
+  }
+
   [[nodiscard]] Words fortran_flags() const {
-    Words words{"-I" + (fs::current_path() / module_subfolder).string()};
+    Words words{"-I" + mpi_folder().string(), "-I" + (fs::current_path() / module_subfolder).string()};
     Flags rest = toolchain::meaning_flags(flags_, source_.language);
     for (Flag& flag : rest) {
       if (flag.name == "-J") flag.name = "-I";

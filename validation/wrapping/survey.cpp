@@ -3,6 +3,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 
+#include "engine/frontend/source/fortran.hpp"
 #include "engine/frontend/source/ir.hpp"
 #include "engine/frontend/source/own_code.hpp"
 
@@ -24,6 +25,7 @@ void add_places(const Kernel& kernel, Survey& survey) {
 Survey survey_of(const std::filesystem::path& serial_ir) {
   llvm::LLVMContext context;
   const auto module = read_module(serial_ir, context);
+  const FortranReader fortran(*module, nullptr);
   OwnCode own(*module);
   std::vector<llvm::Function*> entries;
   for (llvm::Function& function : *module) {

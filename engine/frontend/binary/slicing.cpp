@@ -4,6 +4,7 @@
 #include <bitset>
 #include <map>
 #include <ranges>
+#include <utility>
 
 namespace cyclecast::control {
 namespace {

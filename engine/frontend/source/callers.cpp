@@ -1,6 +1,7 @@
 #include "engine/frontend/source/callers.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 

@@ -8,6 +8,7 @@
 
 #include "engine/frontend/toolchain/bare_nest.hpp"
 #include "engine/frontend/toolchain/drivers.hpp"
+#include "engine/frontend/toolchain/module_store.hpp"
 #include "engine/frontend/toolchain/modules.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/files.hpp"
@@ -66,6 +67,9 @@ Compiler::Compiler(const fs::path& source, const BuildOptions& options, const Ta
   if (language() == Language::fortran) {
     input_ = fs::absolute(source);
     modules_ = module_sources(source, invocation_.module_folders);
+    module_store_ = options.modules ? options.modules : std::make_shared<ModuleStore>();
+    if (mentions(lowered, "mpi") || !modules_.empty())
+      mpi_module_ = write_mpi_module(invocation_.module_folders, scratch_ / "mpi");
     return;
   }
   // A leading dash would read as a flag.
@@ -108,6 +112,35 @@ void Compiler::report_failure(const std::string& program, const Outcome& outcome
   throw InputError(start + " could not compile it; " + cure + "\n" + first_errors(outcome.errors));
 }
 
+std::string Compiler::execute(Command command, const Words& files) const {
+  append(command.arguments, files);
+  const Outcome outcome = run(command);
+  if (!outcome.succeeded()) report_failure(command.arguments.front(), outcome);
+  return outcome.errors;
+}
+
+Words Compiler::module_flags(const Command& base, bool for_flang) const {
+  std::vector<fs::path> sources = modules_;
+  Words found;
+  if (for_flang && mpi_module_) {
+    found.push_back("-I" + mpi_module_->parent_path().string());
+    const auto uses_mpi = [](const fs::path& file) { return uses_module(file, "mpi"); };
+    if (uses_mpi(source_) || std::ranges::any_of(modules_, uses_mpi))
+      sources.insert(sources.begin(), *mpi_module_);
+  }
+  for (const fs::path& file : sources) {
+    const std::string key = joined(base.arguments, " ") + " " + (file == mpi_module_ ? "mpi" : file.string());
+    const fs::path folder = module_store_->folder(key, [&](const fs::path& empty) {
+      Command command = base;
+      command.folder = empty;
+      command.arguments.insert(command.arguments.begin() + 1, found.begin(), found.end());
+      execute(command, {"-fsyntax-only", "-w", file});
+    });
+    found.push_back("-I" + folder.string());
+  }
+  return found;
+}
+
 std::string Compiler::translate(const std::string& program, Flags flags, const Words& extra_flags,
                                 const fs::path& input, const std::string& output) const {
   Command command{{program}, {"TMPDIR=" + scratch_.string(), "LC_ALL=C"}};
@@ -123,17 +156,17 @@ std::string Compiler::translate(const std::string& program, Flags flags, const W
   if (std::ranges::count(flags, "-include", &Flag::name) > 0)
     flags.insert(flags.begin(), {"-include", "/dev/null"});
   append(command.arguments, words_of(flags));
+  if (language() == Language::fortran) {
+    Command base = command;
+    std::ranges::copy_if(extra_flags, std::back_inserter(base.arguments), [](const std::string& flag) {
+      return flag.starts_with("-D") || flag == "-fopenmp";
+    });
+    const Words found = module_flags(base, !is_gcc() || program != this->program());
+    command.arguments.insert(command.arguments.begin() + 1, found.begin(), found.end());
+  }
   append(command.arguments, extra_flags);
   append(command.arguments, input_flags_);
-  const auto execute = [&](const Words& files) {
-    Command whole = command;
-    append(whole.arguments, files);
-    const Outcome outcome = run(whole);
-    if (!outcome.succeeded()) report_failure(program, outcome);
-    return outcome.errors;
-  };
-  for (const auto& file : modules_) execute({"-fsyntax-only", file.string()});
-  return execute({"-c", input.string(), "-o", (scratch_ / output).string()});
+  return execute(command, {"-c", input, "-o", scratch_ / output});
 }
 
 fs::path Compiler::compile(const std::string& program, Flags flags, const Words& extra_flags,

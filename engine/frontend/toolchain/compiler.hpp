@@ -49,6 +49,9 @@ class Compiler {
 
  private:
   [[noreturn]] void report_failure(const std::string& program, const Outcome& outcome) const;
+  std::string execute(Command command, const std::vector<std::string>& files) const;
+  // The flags that find the files of the modules that the source uses.
+  [[nodiscard]] std::vector<std::string> module_flags(const Command& base, bool for_flang) const;
   // Gives the compiler's warnings.
   std::string translate(const std::string& program, toolchain::Flags flags,
                         const std::vector<std::string>& extra_flags, const std::filesystem::path& input,
@@ -64,6 +67,8 @@ class Compiler {
   toolchain::Invocation invocation_;
   std::vector<std::string> input_flags_;
   std::vector<std::filesystem::path> modules_;  // Fortran sources to compile first.
+  std::shared_ptr<ModuleStore> module_store_;
+  std::optional<std::filesystem::path> mpi_module_;  // For flang.
   bool mentions_openmp_ = false;
 };
 

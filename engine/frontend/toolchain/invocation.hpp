@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -12,12 +13,15 @@
 
 namespace cyclecast {
 
+class ModuleStore;
+
 struct BuildOptions {
   std::string compiler;  // Empty: the database's, else clang or flang 22.
   std::vector<std::string> flags;
   std::filesystem::path compile_commands;  // Empty: looked for from the source's folder upwards.
   std::vector<std::string> keep;  // C and C++ functions to keep out of line, each behind a global pointer.
   std::optional<toolchain::RecordedCommand> recorded;  // From a recording, in place of a database's.
+  std::shared_ptr<ModuleStore> modules;                // To share with other sources; may be null.
 };
 
 namespace toolchain {

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -36,6 +37,25 @@ void add_providers(const fs::path& user, const std::map<std::string, fs::path>& 
 }
 
 }  // namespace
+
+bool uses_module(const fs::path& source, const std::string& name) {
+  return std::ranges::count(names_after("use", source), name) > 0;
+}
+
+std::optional<fs::path> write_mpi_module(const std::vector<fs::path>& folders, const fs::path& scratch) {
+  const auto folder = std::ranges::find_if(folders, [](const fs::path& each) {
+    std::error_code ignored;
+    return fs::is_regular_file(each / "mpif.h", ignored);
+  });
+  if (folder == folders.end()) return std::nullopt;
+  // Open MPI declares MPI_Sizeof for kinds of real that are one and the same to flang.
+  std::vector<std::string> lines = split(read_text(*folder / "mpif.h"), '\n');
+  std::erase_if(lines, [](const std::string& line) { return mentions(line, "mpif-sizeof.h"); });
+  fs::create_directories(scratch);
+  write_atomically(scratch / "mpif.h", joined(lines, "\n") + "\n");
+  write_atomically(scratch / "mpi.f90", "      module mpi\n      include 'mpif.h'\n      end module\n");
+  return scratch / "mpi.f90";
+}
 
 std::vector<fs::path> module_sources(const fs::path& source, const std::vector<fs::path>& folders) {
   if (names_after("use", source).empty()) return {};
