@@ -83,8 +83,9 @@ class Predictor::State {
         planner_(build_.program, build_.target) {}
 
   Explanation predict(const cyclecast::Conditions& conditions) {
-    return explain(is_specialised_against(build_, conditions.sizes) ? general() : planner_, machine_,
-                   conditions);
+    return explain(
+        !build_.program->run && is_specialised_against(build_, conditions.sizes) ? general() : planner_,
+        machine_, conditions);
   }
 
  private:

@@ -21,7 +21,7 @@ ExitStatus run_advise(const AdviseOptions& options, const std::vector<std::strin
   options.views.check();
   const Machine machine = load_machine(options.machine, options.overrides);
   const Conditions conditions = options.conditions(machine);
-  const Build build = options.build(compiler_flags, machine, conditions);
+  const Build build = options.build(compiler_flags, machine, conditions, true);
   const Advice advice = advise(build, machine, conditions);
   const Vocabulary words = words_for(*build.program);
   if (options.json) {

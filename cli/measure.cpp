@@ -9,12 +9,15 @@
 #include "cli/terminal.hpp"
 #include "cli/views.hpp"
 #include "cli/vocabulary.hpp"
+#include "engine/frontend/workload/recording.hpp"
 #include "engine/machine/catalogue.hpp"
+#include "engine/report/prediction_report.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
 #include "validation/calibration/calibrate.hpp"
 #include "validation/measurement/measured_views.hpp"
 #include "validation/measurement/report.hpp"
+#include "validation/recording/plain_run.hpp"
 #include "validation/timing/host.hpp"
 
 namespace cyclecast::cli {
@@ -53,10 +56,29 @@ Machine quickly_calibrated(const std::vector<std::string>& overrides) {
   return overridden(calibrate("this host", Effort::quick, bar.callback()), overrides);
 }
 
+ExitStatus measure_whole_run(const MeasureOptions& options, const MeasuringOptions& measuring,
+                             const Build& build, const Machine& machine) {
+  const Conditions conditions = options.conditions(machine);
+  const Explanation explanation = explain(Planner(build.program, build.target), machine, conditions);
+  const auto seconds =
+      seconds_of_plain_runs(build, conditions.team, {measuring.budget, measuring.time_limit});
+  if (options.json) {
+    write_runs_json(std::cout, seconds, explanation.prediction);
+  } else {
+    write_prediction_text(std::cout, explanation, words_for(*build.program), output_style(), false);
+    write_runs_text(std::cout, seconds, explanation.prediction);
+  }
+  options.views.write([&](const std::string& kind) {
+    return prediction_chart(exhibit_of(explanation, build, conditions.team), kind);
+  });
+  return explanation.prediction.complete() ? done : incomplete;
+}
+
 ExitStatus run_measure(const MeasureOptions& options, const std::vector<std::string>& compiler_flags) {
   options.views.check();
   const MeasuringOptions measuring = measuring_options(options);
-  options.reject_whole_programs();
+  const bool is_whole = recorded_ranks(options.input).has_value();
+  if (!is_whole) options.reject_whole_programs();
   Request request = options.request(compiler_flags);
   request.callable = true;
   // A fault in the input shows before the seconds of calibrating, not after.
@@ -68,6 +90,7 @@ ExitStatus run_measure(const MeasureOptions& options, const std::vector<std::str
     static_cast<void>(Planner(build.program, build.target).plan(machine, conditions));
     machine = quickly_calibrated(options.overrides);
   }
+  if (is_whole) return measure_whole_run(options, measuring, build, machine);
   const Trial trial{&build, &machine, conditions};
   const Measurement measurement = measure({&trial, 1}, measuring, ProgressBar().callback()).front();
   if (options.json) {

@@ -100,9 +100,10 @@ Request PredictionOptions::request(const std::vector<std::string>& compiler_flag
 }
 
 Build PredictionOptions::build(const std::vector<std::string>& compiler_flags, const Machine& chosen,
-                               const Conditions& conditions) const {
+                               const Conditions& conditions, bool asks_compilers) const {
   ProgressBar bar;
   Request asked = request(compiler_flags);
+  asked.asks_compilers = asks_compilers;
   asked.progress = bar.callback();
   return build_program(asked, chosen.target, conditions.sizes);
 }
@@ -118,10 +119,8 @@ std::optional<int> PredictionOptions::stated_cores() const {
 
 void PredictionOptions::reject_whole_programs() const {
   if (recorded_ranks(input)) {
-    throw InputError(fmt::format(
-        "{}: a recording holds no data to run its functions on; time the program itself, built without "
-        "'cyclecast wrap', and set that beside 'cyclecast predict'",
-        input));
+    throw InputError(
+        fmt::format("{}: a recording is measured one size at a time; use 'cyclecast measure'", input));
   }
   if (ranks > 1) throw InputError("--ranks: only one process can be measured; drop the option");
 }

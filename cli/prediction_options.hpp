@@ -23,10 +23,10 @@ struct PredictionOptions {
   [[nodiscard]] Request request(const std::vector<std::string>& compiler_flags) const;
   // With a bar on standard error while a recording compiles.
   [[nodiscard]] Build build(const std::vector<std::string>& compiler_flags, const Machine& chosen,
-                            const Conditions& conditions) const;
+                            const Conditions& conditions, bool asks_compilers = false) const;
   [[nodiscard]] Conditions conditions(const Machine& chosen) const;
   [[nodiscard]] std::optional<int> stated_cores() const;  // Empty for all, or if none are given.
-  // For the subcommands that run code. Throws InputError.
+  // For those who run kernels. Throws InputError.
   void reject_whole_programs() const;
 };
 

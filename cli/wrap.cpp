@@ -25,7 +25,7 @@ Subcommand wrap_command() {
   const auto shown_only = std::make_shared<std::vector<std::string>>();
   return {.name = "wrap",
           .summary = "Run a compiler so that the program it builds can be recorded",
-          .example = "make CC=\"cyclecast wrap gcc\"",
+          .example = "cyclecast wrap gcc -O3 -c solver.c",
           .options = {{"command", "COMPILER ARGS", "The compiler, with all its arguments", shown_only.get()}},
           .run = [shown_only](const std::vector<std::string>& command) { return run_wrap(command); },
           .launches = true};

@@ -1,7 +1,7 @@
 cyclecast_component(support PRIVATE cyclecast_llvm tomlplusplus::tomlplusplus Threads::Threads)
 cyclecast_component(machine USES support PRIVATE cyclecast_llvm)
 cyclecast_component(program USES support)
-cyclecast_component(frontend USES machine program PRIVATE cyclecast_llvm Boost::headers)
+cyclecast_component(frontend USES machine program PRIVATE cyclecast_llvm Boost::headers cereal::cereal)
 cyclecast_component(core USES frontend PRIVATE cyclecast_llvm Boost::headers)
 cyclecast_component(cache USES support)
 cyclecast_component(model USES machine cache)

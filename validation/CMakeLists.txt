@@ -11,7 +11,7 @@ cyclecast_component(suites USES measurement PRIVATE nlohmann_json::nlohmann_json
 cyclecast_component(wrapping USES core PRIVATE cyclecast_llvm)
 target_compile_definitions(cyclecast_wrapping PRIVATE
   CYCLECAST_LLVM_LIBRARIES="${LLVM_LIBRARY_DIR}" CYCLECAST_LLVM_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
-cyclecast_component(recording USES wrapping PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json)
+cyclecast_component(recording USES wrapping report timing PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json)
 
 # This one is linked into the user's programs, so it is fast and plain however the rest is built.
 cyclecast_component(probes)

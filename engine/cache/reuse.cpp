@@ -128,6 +128,8 @@ class ReuseFinder {
       accumulate(step, parts);
       for (auto visit = first; visit != next; ++visit) close_loop(body, visits_[*visit], {first, next});
       for (auto visit = first; visit != next; ++visit) count_novel(body, visits_[*visit]);
+      for (auto visit = first; visit != next && body.scope.depth < 0; ++visit)
+        inherit_rest(visits_[*visit], parts);
       for (const auto& inheritance : inheritances_) add_inherited(body, inheritance);
     }
     for (const auto& [index, cycle] : cycles_) tallies_[index].cycle = cycle;
@@ -242,6 +244,21 @@ class ReuseFinder {
         const double bytes = coverage_.inherited(heir, source);
         if (bytes > 0) inheritances_.push_back({owners_[heir], owners_[source], bytes});
       }
+    }
+  }
+
+  // Every pass takes the same branches. So a line that chance would have the pass before skip was touched
+  // then too.
+  void inherit_rest(const Visit& visit, int parts) {
+    for (int heir = visit.first; heir < visit.end; ++heir) {
+      const Slot& slot = slots_[heir];
+      double rest = slot.fresh;
+      for (const Inheritance& each : inheritances_) rest -= each.heir == heir ? each.bytes : 0;
+      const auto before = std::ranges::find_if(slots_, [&](const Slot& other) {
+        return other.reference == slot.reference && other.step == slot.step - parts;
+      });
+      if (rest > 1 && !reference(slot).access.scatter && before != slots_.end())
+        inheritances_.push_back({heir, static_cast<int>(before - slots_.begin()), rest});
     }
   }
 

@@ -37,8 +37,7 @@ std::vector<SourceListing> listings_of(const Prediction& prediction, const Build
   for (const LoopPrediction& loop : prediction.loops) {
     if (!loop.site.source_loop) continue;
     const int function = build.program->calls[loop.site.call].function;
-    const auto file =
-        build.artefacts[function].unit->compiler->source().parent_path() / loop.site.position.file;
+    const auto file = build.sources[function].parent_path() / loop.site.position.file;
     if (std::filesystem::is_regular_file(file))
       add_nest(files[file], *build.program->functions[function].kernel(), loop);
   }

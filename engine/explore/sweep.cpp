@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "engine/frontend/workload/recording.hpp"
 #include "engine/machine/catalogue.hpp"
 #include "engine/predict/findings.hpp"
+#include "engine/program/whole_run.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/parallel.hpp"
 #include "engine/support/text.hpp"
@@ -116,20 +118,40 @@ SweepSpace::SweepSpace(const Request& request, Machine machine, Conditions condi
       conditions_(std::move(conditions)),
       axes_(std::move(axes)),
       size_(checked_size(axes_)) {
+  constexpr std::size_t most_builds = 32;
   // No caller passes this size, so a function that is specialised for its caller is compiled for any.
   constexpr double no_size = -0x1p53;
   std::vector<double> values = values_of(0);
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     if (axes_[i].kind == SweepAxis::Kind::size) values[i] = no_size;
   }
+  const bool is_recording = recorded_ranks(request.input).has_value();
   const Conditions unusual = conditions_at(values);
-  const std::size_t points = std::ranges::any_of(axes_, may_change_target) ? size_ : 1;
+  const std::size_t points = is_recording || std::ranges::any_of(axes_, may_change_target) ? size_ : 1;
   for (std::size_t point = 0; point < points; ++point) {
     const Target target = machine_at(values_of(point))->target;
-    if (std::ranges::count(builds_, target, &Build::target) > 0) continue;
-    builds_.push_back(build_program(request, target, unusual.sizes));
+    const GivenSizes sizes = (is_recording ? conditions_at(values_of(point)) : unusual).sizes;
+    if (build_for(target, sizes) < builds_.size()) continue;
+    if (is_recording && builds_.size() == most_builds) {
+      throw InputError(
+          fmt::format("{}: each of its sizes takes a build, and a sweep has at most {}; choose fewer",
+                      request.input.string(), most_builds));
+    }
+    builds_.push_back(build_program(request, target, sizes));
     planners_.emplace_back(builds_.back().program, target);
   }
+}
+
+std::size_t SweepSpace::build_for(const Target& target, const GivenSizes& sizes) const {
+  const auto serves = [&](const Build& build) {
+    return build.target == target && !(build.program->run && is_specialised_against(build, sizes));
+  };
+  return std::ranges::find_if(builds_, serves) - builds_.begin();
+}
+
+bool SweepSpace::has_fixed_sizes() const {
+  const auto& run = builds_.front().program->run;
+  return run && !run->compiled_for.empty();
 }
 
 std::vector<double> SweepSpace::values_of(std::size_t point) const {
@@ -163,8 +185,9 @@ Conditions SweepSpace::conditions_at(const std::vector<double>& values) const {
 
 SweepCase SweepSpace::at(const std::vector<double>& values) const {
   auto machine = machine_at(values);
-  const auto build = std::ranges::find(builds_, machine->target, &Build::target) - builds_.begin();
-  return {&builds_[build], &planners_[build], std::move(machine), conditions_at(values)};
+  Conditions conditions = conditions_at(values);
+  const std::size_t build = build_for(machine->target, conditions.sizes);
+  return {&builds_.at(build), &planners_.at(build), std::move(machine), std::move(conditions)};
 }
 
 std::string SweepSpace::text(const std::vector<double>& values) const {

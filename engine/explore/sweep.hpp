@@ -34,16 +34,21 @@ class SweepSpace {
   [[nodiscard]] std::vector<double> values_of(std::size_t point) const;
   [[nodiscard]] SweepCase at(const std::vector<double>& values) const;
   [[nodiscard]] std::string text(const std::vector<double>& values) const;  // "n=100 cores=2"
+  // Macros hold them, so there is no point between the axes' own.
+  [[nodiscard]] bool has_fixed_sizes() const;
 
  private:
   [[nodiscard]] std::shared_ptr<const Machine> machine_at(const std::vector<double>& values) const;
   [[nodiscard]] Conditions conditions_at(const std::vector<double>& values) const;
 
+  // The number of builds if none serves.
+  [[nodiscard]] std::size_t build_for(const Target& target, const GivenSizes& sizes) const;
+
   std::shared_ptr<const Machine> machine_;
   Conditions conditions_;
   std::vector<SweepAxis> axes_;
   std::size_t size_ = 1;
-  std::vector<Build> builds_;      // One for each target.
+  std::vector<Build> builds_;      // One for each target, and value of a recording's macros.
   std::vector<Planner> planners_;  // By build.
 };
 

@@ -90,7 +90,7 @@ class BreakSearch {
 }  // namespace
 
 std::vector<CacheBreak> find_breaks(const SweepSpace& space) {
-  if (space.axes().size() != 1 || !space.axes().front().words.empty()) return {};
+  if (space.axes().size() != 1 || !space.axes().front().words.empty() || space.has_fixed_sizes()) return {};
   return BreakSearch(space).breaks();
 }
 

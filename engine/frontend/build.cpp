@@ -110,21 +110,6 @@ bool overrides_caller(const Kernel& kernel, const GivenSizes& sizes) {
 
 }  // namespace
 
-Build assembled(const Request& request, const Target& target, Program program,
-                std::vector<CompiledFunction> compiled) {
-  Build build{request, target};
-  build.request.progress = nullptr;  // It may outlive whoever was told.
-  for (CompiledFunction& each : compiled) {
-    const Compiler& compiler = *each.artefact.unit->compiler;
-    add_once(program.commands, compiler.program() + " " + joined(compiler.flags(), " "));
-    program.functions.push_back(std::move(each.function));
-    build.artefacts.push_back(std::move(each.artefact));
-  }
-  program.input = request.input.string();
-  build.program = std::make_shared<const Program>(std::move(program));
-  return build;
-}
-
 Build build_program(const Request& request, const Target& target) {
   if (recorded_ranks(request.input)) return build_recording(request, target);
   if (lower_case(request.input.extension().string()) == ".toml") return build_workload(request, target);
@@ -133,15 +118,17 @@ Build build_program(const Request& request, const Target& target) {
 }
 
 Build build_program(const Request& request, const Target& target, const GivenSizes& sizes) {
-  Build build = build_program(request, target);
-  if (!is_specialised_against(build, sizes)) return build;
   Request general = request;
+  general.labels = sizes;
+  Build build = build_program(general, target);
+  if (!is_specialised_against(build, sizes)) return build;
   general.callable = true;
   return build_program(general, target);
 }
 
 bool is_specialised_against(const Build& build, const GivenSizes& sizes) {
-  if (build.program->run) return false;  // Its functions are all kept out of line.
+  if (const auto& run = build.program->run)
+    return miscompiled_label(*run, labels_under(*run, sizes)).has_value();
   for (std::size_t i = 0; i < build.artefacts.size() && !build.request.callable; ++i) {
     const bool kept = !build.artefacts[i].pointer_symbol.empty();
     if (!kept && overrides_caller(*build.program->functions[i].kernel(), sizes)) return true;

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/frontend/unit.hpp"
+#include "engine/frontend/compiled.hpp"
 
 namespace cyclecast {
 

@@ -1,10 +1,13 @@
 #include "engine/frontend/recorded_build.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <mutex>
 
+#include "engine/frontend/stored_code.hpp"
+#include "engine/frontend/toolchain/drivers.hpp"
 #include "engine/frontend/toolchain/module_store.hpp"
-#include "engine/frontend/workload/recording.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/parallel.hpp"
 #include "engine/support/text.hpp"
@@ -12,19 +15,12 @@
 namespace cyclecast {
 namespace {
 
-BuildOptions options_of_unit(const RecordedSource& source, const Request& request,
-                             const std::shared_ptr<ModuleStore>& modules) {
-  BuildOptions options = request.build;
-  options.modules = modules;
-  options.recorded = {request.input, true, source.folder, source.compiler, source.flags};
-  return options;
-}
-
 // By source, and then by symbol.
-std::vector<std::vector<CompiledFunction>> compiled_sources(const std::vector<RecordedSource>& sources,
+std::vector<std::vector<CompiledFunction>> compiled_sources(const RecordedProgram& recorded,
                                                             const Request& request, const Target& target) {
+  const std::vector<RecordedSource>& sources = recorded.sources;
+  const std::vector<BuildOptions> options = options_of_sources(recorded, request);
   std::vector<std::vector<CompiledFunction>> compiled(sources.size());
-  const auto modules = std::make_shared<ModuleStore>();
   std::mutex reporting;
   double done = 0;
   const auto report = [&](double more) {
@@ -38,14 +34,48 @@ std::vector<std::vector<CompiledFunction>> compiled_sources(const std::vector<Re
     const RecordedSource& source = sources[index];
     try {
       if (!source.symbols.empty())
-        compiled[index] =
-            compile_own_code(source.file, source.symbols, options_of_unit(source, request, modules), target);
+        compiled[index] = compile_own_code(source.file, source.symbols, options[index], target);
     } catch (const InputError& error) {
       throw error.at(source.place);
     }
     report(1);
   });
   return compiled;
+}
+
+// All that decides the code.
+std::string store_key(const RecordedProgram& recorded, const Request& request, const Target& target) {
+  std::vector<std::string> parts = request.build.flags;
+  if (!parts.empty()) parts.push_back(std::filesystem::current_path());
+  toolchain::append(parts, {recorded.fingerprint, request.build.compiler, target.triple(), target.cpu,
+                            target.gcc_cpu, std::to_string(target.vector_bits)});
+  const GivenSizes labels = labels_under(recorded.run, request.labels);
+  for (const RecordedSource& source : recorded.sources) {
+    toolchain::append(parts, {source.folder, source.compiler});
+    toolchain::append(parts, flags_under(recorded, source, labels));
+  }
+  for (const auto& [source, symbol] : recorded.functions)
+    parts.push_back(fmt::format("{} {}", source, recorded.sources[source].symbols[symbol]));
+  return joined(parts, "\n");
+}
+
+// Fills `artefacts` too.
+StoredCode compiled_code(const RecordedProgram& recorded, const Request& request, const Target& target,
+                         std::vector<Artefact>& artefacts) {
+  auto by_source = compiled_sources(recorded, request, target);
+  std::vector<CompiledFunction> called;
+  StoredCode code;
+  for (const auto& [source, symbol] : recorded.functions) {
+    const Compiler& compiler =
+        *called.emplace_back(std::move(by_source[source][symbol])).artefact.unit->compiler;
+    add_once(code.compilers, compiler.program());
+    add_once(code.compilers, toolchain::llvm_compiler(compiler.language()));
+  }
+  Build build = assembled(request, target, {}, std::move(called));
+  artefacts = std::move(build.artefacts);
+  code.functions = build.program->functions;
+  code.commands = build.program->commands;
+  return code;
 }
 
 bool starts_threads(const Function& function) {
@@ -55,17 +85,42 @@ bool starts_threads(const Function& function) {
 
 }  // namespace
 
+std::vector<BuildOptions> options_of_sources(const RecordedProgram& recorded, const Request& request) {
+  BuildOptions shared = request.build;
+  shared.modules = std::make_shared<ModuleStore>();
+  const GivenSizes labels = labels_under(recorded.run, request.labels);
+  std::vector<std::filesystem::path> folders;
+  for (const RecordedSource& source : recorded.sources) add_once(folders, source.file.parent_path());
+  std::vector<BuildOptions> options;
+  for (const RecordedSource& source : recorded.sources) {
+    options.emplace_back(shared).recorded = {
+        request.input, true, source.folder, source.compiler, flags_under(recorded, source, labels), folders};
+  }
+  return options;
+}
+
 Build build_recording(const Request& request, const Target& target) {
   RecordedProgram recorded = read_recording(request.input, request.function);
-  auto by_source = compiled_sources(recorded.sources, request, target);
-  std::vector<CompiledFunction> called;
-  called.reserve(recorded.functions.size());
-  for (const auto& [source, symbol] : recorded.functions)
-    called.push_back(std::move(by_source[source][symbol]));
+  const std::string key = store_key(recorded, request, target);
+  std::vector<Artefact> artefacts;
+  auto code = request.asks_compilers ? std::nullopt : stored_code(key);
+  if (!code) store_code(key, code.emplace(compiled_code(recorded, request, target, artefacts)));
+
+  Program& program = recorded.program;
+  program.functions = std::move(code->functions);
+  program.commands = std::move(code->commands);
   // A whole program runs as it was built, so there is no what-if for loops without directives.
-  for (Call& call : recorded.program.calls) call.serial = !starts_threads(called[call.function].function);
-  recorded.program.run = std::make_shared<const WholeRun>(std::move(recorded.run));
-  return assembled(request, target, std::move(recorded.program), std::move(called));
+  for (Call& call : program.calls) call.serial = !starts_threads(program.functions[call.function]);
+  const GivenSizes labels = labels_under(recorded.run, request.labels);
+  for (const auto& macro : recorded.macros) {
+    for (const std::string& name : macro.second.names()) recorded.run.compiled_for[name] = labels.at(name);
+  }
+  program.run = std::make_shared<const WholeRun>(std::move(recorded.run));
+  Build build = assembled(request, target, std::move(program), {});
+  build.artefacts = std::move(artefacts);
+  for (const RecordedFunction& function : recorded.functions)
+    build.sources.push_back(recorded.sources[function.source].file);
+  return build;
 }
 
 }  // namespace cyclecast

@@ -6,6 +6,7 @@
 #include <future>
 
 #include "engine/frontend/binary/readers.hpp"
+#include "engine/frontend/binary/record_layouts.hpp"
 #include "engine/frontend/fortran_code.hpp"
 #include "engine/frontend/matching/matching.hpp"
 #include "engine/frontend/partners.hpp"
@@ -97,9 +98,13 @@ Translation translated(const std::filesystem::path& source, const BuildOptions& 
 }
 
 Attempt attempt(const std::filesystem::path& source, const Names& functions, const BuildOptions& options,
-                const Target& target, const Partners& partners) {
+                const Target& target, const Partners& partners, const Names& symbols = {}) {
   auto [unit, found, code] = translated(
-      source, options, target, partners, [](const Unit& own) { return own.compiler->object(); },
+      source, options, target, partners,
+      [&](const Unit& own) {
+        return symbols.empty() ? own.compiler->object()
+                               : object_keeping(symbols, *own.compiler, own.scratch.path());
+      },
       [&](const std::filesystem::path& ir, const GfortranFacts* gfortran) {
         return find_kernels(ir, source, functions, gfortran);
       });
@@ -138,6 +143,18 @@ Names worth_keeping(const Attempt& tried, const Names& functions, bool callable)
       names.push_back(asked_as);
   }
   return names;
+}
+
+// All that may need keeping, if one has no code: a template or a method has no plain name to keep it by.
+Names dissolved_symbols(const Attempt& tried) {
+  Names symbols;
+  bool any_lost = false;
+  for (const CompiledFunction& compiled : tried.functions) {
+    const auto& nests = std::get<NestedLoops>(compiled.function.body);
+    if (!nests.kernel.exported) symbols.push_back(nests.kernel.symbol);
+    any_lost |= !nests.emitted;
+  }
+  return any_lost && tried.unit->compiler->language() != Language::fortran ? symbols : Names();
 }
 
 void require_functions(const Attempt& tried, const std::filesystem::path& source, const Names& functions) {
@@ -180,6 +197,8 @@ std::vector<CompiledFunction> compile_functions(const std::filesystem::path& sou
       require_functions(tried, source, functions);
     }
   }
+  if (const Names symbols = dissolved_symbols(tried); !symbols.empty() && !callable)
+    tried = attempt(source, functions, options, target, partners, symbols);
   // Of overloads, those with loops are meant.
   if (functions.size() == 1 && !std::ranges::all_of(tried.functions, has_no_loop))
     std::erase_if(tried.functions, has_no_loop);

@@ -2,7 +2,7 @@
 // the source's shapes and strides.
 #pragma once
 
-#include "engine/predict/executed.hpp"
+#include "engine/predict/execution.hpp"
 
 namespace cyclecast {
 

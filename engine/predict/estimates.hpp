@@ -6,7 +6,7 @@
 #include <string>
 
 #include "engine/predict/call_plan.hpp"
-#include "engine/predict/prediction.hpp"
+#include "engine/predict/results.hpp"
 
 namespace cyclecast {
 

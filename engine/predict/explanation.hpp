@@ -5,6 +5,7 @@
 #include "engine/model/roofline.hpp"
 #include "engine/predict/device.hpp"
 #include "engine/predict/reuses.hpp"
+#include "engine/predict/scaling_curves.hpp"
 #include "engine/predict/sensitivity.hpp"
 
 namespace cyclecast {
@@ -13,17 +14,6 @@ namespace cyclecast {
 struct LevelTime {
   std::string level;
   CyclesPerCl textbook, refined;
-};
-
-struct ScalingPoint {
-  int cores = 1;
-  CyclesPerCl cycles;
-  double speed_up = 1;
-};
-
-struct Scaling {
-  std::vector<ScalingPoint> points;  // From one core to the whole machine.
-  std::optional<int> saturation;     // The first core count at which a shared link is saturated.
 };
 
 // All empty for a loop that is unknown.

@@ -10,6 +10,10 @@
 namespace cyclecast {
 namespace {
 
+// glibc takes fresh pages for every block of this size (DEFAULT_MMAP_THRESHOLD_MAX in mallopt(3)), even if
+// the smaller blocks of the recorded runs were used again.
+constexpr Bytes always_mapped{32 << 20};
+
 Extra& row_for(std::vector<Extra>& extras, Extra::Kind kind, const std::string& name) {
   const auto known = std::ranges::find(extras, name, &Extra::name);
   return known != extras.end() ? *known : extras.emplace_back(kind, name);
@@ -56,11 +60,17 @@ std::vector<Extra> extras_of(const Program& program, const GivenSizes& labels, c
   std::vector<Extra> extras{{Extra::Kind::page_faults, "page faults"},
                             {Extra::Kind::allocations, "allocation"}};
   extras[0].shared = !std::ranges::all_of(program.calls, &Call::serial);
+  std::vector<double> touched(run.phases.size()), mapped(run.phases.size());
   for (const ObservedCall& call : run.calls) {
     const double calls = amount(run.phases[call.phase].repeats) * amount(call.count);
-    extras[0].count += calls * amount(call.touched_bytes) / bytes_per_fault.value;
-    extras[1].count += calls * amount(call.allocations);
+    const double blocks = amount(call.allocations), bytes = amount(call.allocated_bytes);
+    touched[call.phase] += calls * amount(call.touched_bytes);
+    if (amount(run.phases[call.phase].repeats) >= 2 && bytes >= blocks * always_mapped.value)
+      mapped[call.phase] += calls * bytes;
+    extras[1].count += calls * blocks;
   }
+  for (std::size_t phase = 0; phase < touched.size(); ++phase)
+    extras[0].count += std::max(touched[phase], mapped[phase]) / bytes_per_fault.value;
   for (const Phase& phase : run.phases) {
     const auto in_all = [&](const Formula& each) { return amount(phase.repeats) * amount(each); };
     const auto add_host_time = [&](const auto& use) {

@@ -1,7 +1,7 @@
 // The work of a whole run that is no loop's: code without source, page faults, allocation and messages.
 #pragma once
 
-#include "engine/predict/prediction.hpp"
+#include "engine/predict/results.hpp"
 #include "engine/program/whole_run.hpp"
 
 namespace cyclecast {

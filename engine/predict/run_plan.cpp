@@ -10,7 +10,7 @@
 #include "engine/predict/run_diagnostics.hpp"
 #include "engine/predict/turns.hpp"
 #include "engine/predict/unused_choices.hpp"
-#include "engine/program/size_names.hpp"
+
 #include "engine/program/whole_run.hpp"
 #include "engine/support/error.hpp"
 
@@ -20,20 +20,23 @@ namespace {
 constexpr double largest_fitted_count = 0x1p53;
 
 GivenSizes labels_for(const Program& program, const Conditions& conditions) {
-  GivenSizes labels = program.run->labels;
-  if (labels.contains(ranks_label)) labels[ranks_label] = conditions.team.ranks;
+  const WholeRun& run = *program.run;
   std::vector<std::string> names;
-  for (const auto& [name, value] : labels) names.push_back(name);
-  for (const auto& [typed, value] : conditions.sizes) {
-    bool used = conditions.lenient || typed == "*";
-    for (const std::string& name : names) {
-      if (typed != "*" && (labels.contains(typed) ? typed != name : !means(typed, name))) continue;
-      labels[name] = value;
-      used = true;
-    }
-    if (used) continue;
+  for (const auto& label : run.labels) names.push_back(label.first);
+  for (const auto& size : conditions.sizes) {
+    const std::string& typed = size.first;
+    const auto is_meant = [&](const std::string& name) { return names_label(run, typed, name); };
+    if (conditions.lenient || typed == "*" || std::ranges::any_of(names, is_meant)) continue;
     throw InputError(Phrase::of("<param {0}>: {1} has no label of that name; ", typed, program.input) +
                      (names.empty() ? Phrase::of("give one to '<command record>'") : suggest(typed, names)));
+  }
+  GivenSizes given = conditions.sizes;
+  if (run.labels.contains(ranks_label)) given.try_emplace(ranks_label, conditions.team.ranks);
+  GivenSizes labels = labels_under(run, given);
+  if (const auto name = miscompiled_label(run, labels)) {
+    throw InputError(
+        Phrase::of("{0}: its macros were compiled for {1} = {2}; give the value with <param {1}=N>",
+                   program.input, *name, run.compiled_for.at(*name)));
   }
   return labels;
 }

@@ -27,9 +27,9 @@ struct ObservedCall {
   Formulas sizes;     // With the real numbers that branches compare.
   Formulas turns;     // By array: how many different ones the calls in a row use.
   Formulas branch, mispredict, trips, locality, span;
-  Formula touched_bytes, allocations;  // In one call; the bytes are those of new pages.
-  Formula operations;                  // Of its own code, in one call.
-  bool in_team = false;                // The members of a team share its calls.
+  Formula touched_bytes, allocations, allocated_bytes;  // In one call; the first are those of new pages.
+  Formula operations;                                   // Of its own code, in one call.
+  bool in_team = false;                                 // The members of a team share its calls.
   std::vector<RoughFit> rough_figures;
 };
 
@@ -58,12 +58,19 @@ struct WholeRun {
   GivenSizes labels;  // As in the last run.
   // The least and the greatest value that the runs gave each label.
   std::map<std::string, std::set<double>> recorded_at;
+  GivenSizes compiled_for;  // The labels that macros of the build follow, as the code has them.
   std::vector<Phase> phases;
   std::vector<ObservedCall> calls;  // By the program's, in the order of their phases.
   int ranks = 1;
   Hertz host_clock;  // Zero if not known.
   Diagnostics diagnostics;
 };
+
+// The run's labels, with the values that the user gave to any of them.
+[[nodiscard]] GivenSizes labels_under(const WholeRun& run, const GivenSizes& given);
+// The first label that the code was compiled for another value of, if any.
+[[nodiscard]] std::optional<std::string> miscompiled_label(const WholeRun& run, const GivenSizes& labels);
+[[nodiscard]] bool names_label(const WholeRun& run, const std::string& typed, const std::string& label);
 
 // The label that follows the number of ranks, if the user gave it.
 inline constexpr const char* ranks_label = "ranks";

@@ -1,8 +1,6 @@
 #include "engine/support/files.hpp"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
-#include <link.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/FileSystem.h>
@@ -17,6 +15,7 @@
 
 #include "engine/support/error.hpp"
 #include "engine/support/interrupt.hpp"
+#include "engine/support/running_code.hpp"
 
 namespace cyclecast {
 namespace fs = std::filesystem;
@@ -64,16 +63,6 @@ std::error_code replace_file(const fs::path& path, std::string_view contents) {
   if (!error) fs::rename(draft, target, error);
   if (error) fs::remove(draft, ignored);
   return error;
-}
-
-// The program or shared library that holds this function.
-fs::path running_code() {
-  Dl_info symbol{};
-  link_map* object = nullptr;
-  dladdr1(reinterpret_cast<void*>(&running_code), &symbol, reinterpret_cast<void**>(&object),
-          RTLD_DL_LINKMAP);
-  std::error_code ignored;
-  return fs::canonical(*object->l_name != '\0' ? object->l_name : "/proc/self/exe", ignored);
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ std::string module_of(const std::string& path) { return path.substr(0, path.rfin
 
 Lines flags_in(const std::string& text) {
   static const std::regex literal(R"re("((?:[^"\\]|\\.)*)")re");
-  static const std::regex flag(R"((?:^|[ ('])(--[a-z][-a-z]*|-[pfm](?![-\w])|--(?= |$)))");
+  static const std::regex flag(R"((?:^|[ ('])(--[a-z][-a-z]*|-[pfm](?![-\w(.])|--(?= |$)))");
   Lines flags;
   for (const std::string& line : split(text, '\n')) {
     if (line.find('-') == std::string::npos) continue;

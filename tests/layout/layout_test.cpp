@@ -24,7 +24,8 @@ TEST(Engine, NamesEachKindOfDiagnosticOnce) { EXPECT_THAT(repeated_diagnostic_ki
 TEST(Engine, SpellsNoFlagOfTheCommandLine) {
   auto flags = long_flags_in(read_tree(CYCLECAST_SOURCE_DIR "/cli"));
   ASSERT_THAT(flags, testing::IsSupersetOf({"--cores", "--machine", "--trips", "--set"}));
-  std::erase(flags, "--version");  // Compilers have it too.
+  std::erase(flags, "--version");  // Compilers have these too.
+  std::erase(flags, "--param");
   EXPECT_THAT(spelt_flags(engine(), flags), IsEmpty());
 }
 

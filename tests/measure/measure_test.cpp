@@ -159,8 +159,7 @@ TEST_F(Measure, RunsATeamOrACopyOnEachCore) {
 void scale(int n, double* a) {
 #pragma omp parallel for
   for (int i = 0; i < n; ++i) a[i] *= 0.5;
-  int (*volatile threads)(void) = omp_get_max_threads;
-  if (threads() != 2) abort();
+  if (omp_get_max_threads() != 2) abort();
 })";
   EXPECT_TRUE(ended(measure("team.c", parallel, {"-p", "n=4000", "--cores", "2", "--", "-fopenmp"}), 0));
   EXPECT_TRUE(ended(measure("triad.c", triad_source, {"-p", "n=4000", "--cores", "2"}), 0, {"16,000"}));

@@ -155,7 +155,7 @@ TEST(Gnuplot, WritesEachFormatAndAScriptThatRedrawsIt) {
 
 TEST(Gnuplot, DrawsNamesAsTheyAre) {
   Exhibit exhibit = exhibit_on(load_machine("xeon-e5-2680"));
-  for (const auto& [name, in_svg] : {std::pair{"<script>x</script>", "&lt;script>x&lt;/script>"},
+  for (const auto& [name, in_svg] : {std::pair{"<script>x</script>", "&lt;script&gt;x&lt;/script&gt;"},
                                      {"`echo a``echo b`", "`echo a``echo b`"},
                                      {"\"; exit; '#", "\"; exit; '#"},
                                      {"=a_b^{2}@c $1 %s\\n", "=a_b^{2}@c $1 %s\\n"},

@@ -169,7 +169,7 @@ TEST_F(RecordedRun, EstimatesARefusedLoopOnlyIfItIsSmall) {
   record_steps_with(tangled + "20000\n");
   const json large = predicted("", 1);
   EXPECT_TRUE(large["seconds"].is_null());
-  EXPECT_THAT(large["diagnostics"].dump(), HasSubstr("goto-into-loop"));
+  EXPECT_THAT(large["diagnostics"].dump(), HasSubstr("much-is-estimated"));
 }
 
 TEST_F(RecordedRun, RanksShareMemoryButNotTheirOwnCaches) {
@@ -194,15 +194,15 @@ TEST_F(RecordedRun, ServesEverySubcommand) {
   const std::string two = "compare run.toml -m xeon-6148 -m xeon-e5-2680 --json ";
   const json plain = json::parse(type(two).output),
              tuned = json::parse(type(two + "--flags-for 'xeon-6148=-O3 -march=native'").output);
-  EXPECT_LT(seconds_in(tuned["cases"][0]["one_core"]), seconds_in(plain["cases"][0]["one_core"]));
-  EXPECT_EQ(seconds_in(tuned["cases"][1]["one_core"]), seconds_in(plain["cases"][1]["one_core"]));
+  EXPECT_LT(seconds_in(tuned["results"][0]["one_core"]), seconds_in(plain["results"][0]["one_core"]));
+  EXPECT_EQ(seconds_in(tuned["results"][1]["one_core"]), seconds_in(plain["results"][1]["one_core"]));
 }
 
 TEST_F(RecordedRun, SaysWhatIsWrong) {
   const std::string predict = "predict run.toml -m xeon-e5-2680 ";
   EXPECT_TRUE(refused(type(predict + "-p cels=5"), {"no label", "cells"}));
   EXPECT_TRUE(refused(type(predict + "--cores 6 --ranks 4"), {"cannot share"}));
-  EXPECT_TRUE(refused(type("measure run.toml -m xeon-e5-2680"), {"time the program itself"}));
+  EXPECT_TRUE(refused(type("measure run.toml -m xeon-e5-2680"), {"does not name the wrapped program"}));
   record_steps_with("count = '2 * rows'\n");
   EXPECT_TRUE(refused(type(predict), {"run.toml:", "'rows' is not a label"}));
   record_steps_with("count = '2 * (cells'\n");

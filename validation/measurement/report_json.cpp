@@ -55,6 +55,19 @@ Json measured_kernel_json(const Measurement& measurement, std::size_t index, con
 
 }  // namespace
 
+void write_runs_json(std::ostream& out, const std::vector<double>& seconds, const Prediction& prediction) {
+  const Distribution measured = distribution_of(seconds);
+  const auto& predicted = prediction.total.seconds;
+  write_json(out, {{"schema", 1},
+                   {"input", prediction.program->input},
+                   {"machine", prediction.machine},
+                   {"cores", prediction.cores},
+                   {"seconds", distribution_json(measured)},
+                   {"predicted_seconds", or_null(predicted)},
+                   {"error", predicted ? Json(predicted->value / measured.low - 1) : Json()},
+                   {"runs", seconds.size()}});
+}
+
 void write_measurement_json(std::ostream& out, const Measurement& measurement, const Vocabulary& words) {
   const Prediction& prediction = measurement.prediction();
   Json kernels = Json::array();

@@ -178,6 +178,15 @@ class MeasurementWriter {
 
 }  // namespace
 
+void write_runs_text(std::ostream& out, const std::vector<double>& seconds, const Prediction& prediction) {
+  const Distribution measured = distribution_of(seconds);
+  out << fmt::format("\nMeasured: {} for the whole run (median {}, of {})", readable(Seconds{measured.low}),
+                     readable(Seconds{measured.median}), counted(static_cast<double>(seconds.size()), "run"));
+  if (const auto& predicted = prediction.total.seconds)
+    out << fmt::format("; the prediction is off by {:+.0f}%", 100 * (predicted->value / measured.low - 1));
+  out << '\n';
+}
+
 void write_measurement_text(std::ostream& out, const Measurement& measurement, Style style,
                             const Vocabulary& words) {
   MeasurementWriter(out, measurement, style, words).write();

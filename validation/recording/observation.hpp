@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/support/units.hpp"
 #include "validation/wrapping/instrument.hpp"
 
 namespace cyclecast::recording {
@@ -44,9 +45,11 @@ struct Unobserved {
 
 struct Observation {
   int ranks = 1, threads = 1;
-  std::vector<wrapping::Note> units;  // Those with a call.
+  std::vector<wrapping::Note> units;  // Those with a call first.
   std::vector<Phase> phases;
   std::vector<Unobserved> unobserved;
+  std::vector<std::string> link, command;
+  Hertz clock;  // The host's.
 };
 
 }  // namespace cyclecast::recording

@@ -79,7 +79,8 @@ Observation observation_in(const std::filesystem::path& folder, const std::strin
   const Trace trace(folder, program);
   const Unfolded run = unfold(trace);
   const std::vector<int> loop_of_phase = time_loops(run);
-  Observation observation{trace.ranks(), trace.process().at("threads"), run.units, {}, run.unobserved};
+  Observation observation{trace.ranks(), trace.process().at("threads"), run.units, {}, run.unobserved,
+                          run.link};
   std::vector<Phase>& phases = observation.phases;
   ArrayNames names;
   for (const Event& event : run.events) {

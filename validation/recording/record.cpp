@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <cstring>
 
@@ -10,10 +12,18 @@
 #include "validation/probes/interface.hpp"
 #include "validation/recording/phases.hpp"
 #include "validation/recording/writer.hpp"
+#include "validation/timing/clock.hpp"
 #include "validation/wrapping/attended.hpp"
 
 namespace cyclecast {
 namespace {
+
+Hertz usual_clock() {
+  std::array<Hertz, 101> samples;
+  std::ranges::generate(samples, core_clock);
+  std::ranges::sort(samples);
+  return samples[samples.size() / 2];
+}
 
 recording::Observation observe(const std::vector<std::string>& command) {
   const ScratchFolder traces;
@@ -26,7 +36,9 @@ recording::Observation observe(const std::vector<std::string>& command) {
                                                      : fmt::format("status {}", outcome.status)));
   }
   recording::Observation observation = recording::observation_in(traces.path(), command.front());
-  if (observation.units.empty()) {
+  observation.command = command;
+  observation.clock = usual_clock();
+  if (observation.phases.empty()) {
     throw InputError(command.front() +
                      ": it called no wrapped function; build all of it from clean with cyclecast wrap");
   }
@@ -46,7 +58,7 @@ Recorded record_program(const RecordRequest& request) {
   Run run = recording::run_of(observation, request.labels);
   recording::check_same_program(request.file, runs, run, observation);
   runs.push_back(std::move(run));
-  write_atomically(request.file, recording::recording_toml(observation, runs, request.command));
+  write_atomically(request.file, recording::recording_toml(observation, runs));
   return {std::move(observation), std::move(runs)};
 }
 

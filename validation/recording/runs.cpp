@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
 
 #include "engine/frontend/source/own_code.hpp"
+#include "engine/frontend/toolchain/flags.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/settings.hpp"
 #include "engine/support/text.hpp"
@@ -38,7 +40,7 @@ bool grew_by_itself(const Figures& before, const Figures& now) {
          });
 }
 
-// A prediction compiles with the last run's flags, so it cannot follow a size that a macro fixes.
+// A prediction compiles with the last run's flags, and can follow only the whole numbers of -D.
 void check_sizes_are_variables(const std::filesystem::path& file, const Run& earlier,
                                const Observation& observation) {
   for (const Phase& phase : observation.phases) {
@@ -48,7 +50,7 @@ void check_sizes_are_variables(const std::filesystem::path& file, const Run& ear
         continue;
       throw InputError(
           fmt::format("{}: the flags changed, and with them a size that is fixed in the code of '{}'; "
-                      "give each such build a recording of its own",
+                      "give it as a whole number with -D, or give each such build a recording of its own",
                       file.string(), row.name));
     }
   }
@@ -69,9 +71,23 @@ bool is_zero_if_absent(const std::string& figure) {
 Run run_of(const Observation& observation, const Labels& labels) {
   Run run{labels, observation.ranks};
   std::string all_flags;
+  Figures &macros = run.figures[macros_key], &arguments = run.figures[arguments_key];
   for (const wrapping::Note& unit : observation.units) {
     run.hashes[unit.source] = unit.hash;
-    all_flags += joined(unit.flags, " ");
+    run.hashes.insert(unit.headers.begin(), unit.headers.end());
+    for (auto [name, operand] : toolchain::flags_in(unit.flags)) {
+      const std::size_t digits = number_at_end(operand);
+      if (name == "-D" && digits > 1 && digits < operand.size() && operand.find('=') == digits - 1) {
+        macros[operand.substr(0, digits - 1)] = std::strtod(&operand[digits], nullptr);
+        operand.resize(digits);
+      }
+      all_flags += name + operand;
+    }
+  }
+  for (std::size_t place = 0; place < observation.command.size(); ++place) {
+    const std::string& word = observation.command[place];
+    if (const std::size_t digits = number_at_end(word); digits < word.size())
+      arguments[std::to_string(place)] = std::strtod(&word[digits], nullptr);
   }
   run.flags = source_hash(all_flags);
   for (const Phase& phase : observation.phases) {

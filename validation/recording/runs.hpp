@@ -9,13 +9,21 @@ namespace cyclecast::recording {
 
 constexpr int recording_format = 2;
 
+// Among a run's figures: the whole numbers that the command's words end with, by place, and those of -D.
+constexpr const char *arguments_key = "arguments", *macros_key = "macros";
+
+// Where the digits start that end this word.
+[[nodiscard]] inline std::size_t number_at_end(const std::string& word) {
+  return word.find_last_not_of("0123456789") + 1;
+}
+
 using Labels = std::map<std::string, std::int64_t>;
 
 struct Run {
   Labels labels;
   int ranks = 1;
   std::map<std::string, std::string> hashes;  // By source.
-  std::string flags;                          // A hash of all units'.
+  std::string flags;                          // A hash of all units', without the macros' numbers.
   std::map<std::string, Figures> figures;     // By the key of a phase or a row.
 };
 

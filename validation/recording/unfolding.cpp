@@ -33,6 +33,14 @@ class Unfolder {
       result_.unobserved.push_back(
           {"a thread", "OpenMP did not start it, and only its threads are recorded"});
     check_work_outside_functions(root);
+    for (const Json& unit : trace_.process().at("units")) {
+      const Json& note = unit.at("note");
+      if (note.contains("link")) {
+        note.at("link").get_to(result_.link);
+      } else {
+        unit_of(note);
+      }
+    }
     return std::move(result_);
   }
 
@@ -133,8 +141,8 @@ class Unfolder {
   int unit_of(const Json& note) {
     const auto [known, added] = unit_numbers_.try_emplace(&note, result_.units.size());
     if (added) {
-      result_.units.push_back(
-          {note.at("source"), note.at("folder"), note.at("compiler"), note.at("flags"), note.at("hash")});
+      result_.units.push_back({note.at("source"), note.at("folder"), note.at("compiler"), note.at("flags"),
+                               note.at("hash"), note.at("headers")});
     }
     return known->second;
   }

@@ -28,6 +28,7 @@ struct Unfolded {
   std::vector<Event> events;       // In the order in which they began.
   std::vector<wrapping::Note> units;
   std::vector<Unobserved> unobserved;
+  std::vector<std::string> link;
 };
 
 [[nodiscard]] Unfolded unfold(const Trace& trace);

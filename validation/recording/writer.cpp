@@ -8,6 +8,7 @@
 #include "engine/support/settings.hpp"
 #include "engine/support/text.hpp"
 #include "validation/recording/fit.hpp"
+#include "validation/wrapping/link_note.hpp"
 
 namespace cyclecast::recording {
 namespace {
@@ -43,8 +44,12 @@ class Writer {
   Writer(const Observation& observation, const std::vector<Run>& runs)
       : observation_(observation), runs_(runs) {}
 
-  std::string text(const std::vector<std::string>& command) {
-    std::string text = heading(command) + labels();
+  std::string text() {
+    std::string text = heading() + labels() + "\n[headers]\n";
+    Entries headers;
+    for (const wrapping::Note& unit : observation_.units)
+      headers.insert(unit.headers.begin(), unit.headers.end());
+    for (const auto& [header, hash] : headers) text += text_line(toml_string(header), hash);
     for (const wrapping::Note& unit : observation_.units) {
       text += "\n[[unit]]\n" + text_line("source", unit.source) + text_line("folder", unit.folder) +
               text_line("compiler", unit.compiler) + "flags = " + list_toml(unit.flags) + "\n" +
@@ -65,14 +70,20 @@ class Writer {
   }
 
  private:
-  [[nodiscard]] std::string heading(const std::vector<std::string>& command) const {
-    const auto program =
-        std::ranges::find_if(command, [](const auto& word) { return word.starts_with("./"); });
+  std::string heading() {
+    const std::vector<std::string>& command = observation_.command;
+    const auto program = std::ranges::find_if(command, [](const std::string& word) {
+      return wrapping::has_probes(find_program(word).value_or(""));
+    });
     const std::filesystem::path name = program == command.end() ? command.front() : *program;
-    std::string text =
-        fmt::format("# Written by cyclecast record.\nformat = {}\n{}command = {}\nranks = {}\nthreads = {}\n",
-                    recording_format, text_line("name", name.filename()), list_toml(command),
-                    observation_.ranks, observation_.threads);
+    std::string text = fmt::format(
+        "# Written by cyclecast record.\nformat = {}\n{}{}command = {}\nlink = {}\nranks = {}\nthreads = "
+        "{}\nclock = {:.0f}\n",
+        recording_format, text_line("name", name.filename()),
+        text_line("folder", std::filesystem::current_path()), list_toml(command),
+        list_toml(observation_.link), observation_.ranks, observation_.threads, observation_.clock.value);
+    if (program != command.end()) text += fmt::format("program = {}\n", program - command.begin());
+    text += following_the_labels(arguments_key) + following_the_labels(macros_key);
     std::set<std::string> unmatched;
     for (const Run& run : runs_) {
       for (const auto& [key, figures] : run.figures) {
@@ -80,6 +91,15 @@ class Writer {
       }
     }
     return unmatched.empty() ? text : text + fmt::format("unmatched = {}\n", unmatched.size());
+  }
+
+  std::string following_the_labels(const std::string& key) {
+    Entries entries;
+    for (const auto& figure : runs_.back().figures.at(key)) {
+      if (const Fit fit = fit_of(key, figure.first); !fit.constant)
+        entries[figure.first] = toml_string(fit.formula);
+    }
+    return entries.empty() ? "" : fmt::format("{} = {}\n", key, inline_table(entries));
   }
 
   [[nodiscard]] std::string labels() const {
@@ -105,7 +125,7 @@ class Writer {
     if (!row.varying.empty()) plain["varying"] = list_toml(row.varying);
     for (const auto& [array, name] : row.arrays) plain["arrays." + array] = toml_string(name);
     for (const auto& [key, share] : row.shares)
-      plain[key] = key.starts_with("values.") ? fmt::format("{:#}", share) : fmt::format("{:.4f}", share);
+      plain[key] = key.starts_with("values.") ? fmt::format("{:.16e}", share) : fmt::format("{:.4f}", share);
     return "\n[[phase.call]]\n" + text_line("function", row.symbol) + names + fitted(row.key, row.figures) +
            lines_of(plain);
   }
@@ -156,9 +176,8 @@ class Writer {
 
 }  // namespace
 
-std::string recording_toml(const Observation& observation, const std::vector<Run>& runs,
-                           const std::vector<std::string>& command) {
-  return Writer(observation, runs).text(command);
+std::string recording_toml(const Observation& observation, const std::vector<Run>& runs) {
+  return Writer(observation, runs).text();
 }
 
 }  // namespace cyclecast::recording

@@ -56,11 +56,14 @@ class Instrumenter {
     for (llvm::Function* function : functions) probe_body(*function);
     for (llvm::Function* function : functions) probe_team(*function);
 
+    llvm::json::Object headers;
+    for (const auto& [header, hash] : note.headers) headers[header] = hash;
     sites_.finish(llvm::json::Object{{"source", note.source},
                                      {"folder", note.folder},
                                      {"compiler", note.compiler},
                                      {"flags", note.flags},
-                                     {"hash", note.hash}});
+                                     {"hash", note.hash},
+                                     {"headers", std::move(headers)}});
   }
 
  private:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@ struct Note {
   std::string source, folder, compiler;
   std::vector<std::string> flags;
   std::string hash;
+  std::map<std::string, std::string> headers;  // Their hashes, by path.
 };
 
 struct IrFiles {

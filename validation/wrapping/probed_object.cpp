@@ -34,6 +34,8 @@ Flags matching(const Flags& flags, const char* pattern) {
   return kept;
 }
 
+using Hashes = std::map<std::string, std::string>;
+
 class ProbedCompilation {
  public:
   ProbedCompilation(const BuildStep& step, const StepSource& source, fs::path scratch)
@@ -67,9 +69,25 @@ class ProbedCompilation {
     Flags flags = flags_;
     if (is_fortran()) flags.push_back({"-I", fs::current_path()});
     const fs::path program = driver_.program;
-    return {fs::absolute(source_.file).lexically_normal(), fs::current_path(),
-            program.has_parent_path() ? fs::absolute(program) : program, toolchain::words_of(flags),
-            source_hash(read_text(source_.file))};
+    return {fs::absolute(source_.file).lexically_normal(),
+            fs::current_path(),
+            program.has_parent_path() ? fs::absolute(program) : program,
+            toolchain::words_of(flags),
+            source_hash(read_text(source_.file)),
+            is_fortran() ? Hashes() : headers()};
+  }
+
+  [[nodiscard]] fs::path dependency_file() const { return scratch_ / "headers.d"; }
+
+  [[nodiscard]] Hashes headers() const {
+    Hashes hashes;
+    for (const std::string& word : toolchain::command_words(read_text(dependency_file()))) {
+      const fs::path file = (fs::current_path() / trimmed(word)).lexically_normal();
+      if (fs::is_regular_file(file) && !file.string().starts_with("/usr/") &&
+          !fs::equivalent(file, source_.file))
+        hashes[file] = source_hash(read_text(file));
+    }
+    return hashes;
   }
 
   // flang runs in the scratch folder, as it would take gfortran's module files in the working one for its
@@ -118,9 +136,9 @@ class ProbedCompilation {
                      "-Wno-incompatible-pointer-types", "-Wno-return-mismatch", "-Wno-c++11-narrowing"});
     }
     append(words, toolchain::words_of(matching(flags_, c_behaviour)));
-    append(words,
-           {"-fstandalone-debug", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers",
-            "-x", source_.language == Language::c ? "c" : "c++", source_.file});
+    append(words, {"-MMD", "-MF", dependency_file(), "-fstandalone-debug", "-Xclang", "-disable-llvm-passes",
+                   "-Xclang", "-disable-lifetime-markers", "-x",
+                   source_.language == Language::c ? "c" : "c++", source_.file});
     return words;
   }
 

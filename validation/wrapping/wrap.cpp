@@ -8,8 +8,10 @@
 #include "engine/frontend/toolchain/drivers.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/files.hpp"
+#include "engine/support/running_code.hpp"
 #include "engine/support/text.hpp"
 #include "validation/wrapping/attended.hpp"
+#include "validation/wrapping/link_note.hpp"
 #include "validation/wrapping/probed_object.hpp"
 
 namespace cyclecast {
@@ -22,8 +24,7 @@ using wrapping::BuildStep, wrapping::StepSource;
 
 // In the build tree as in the installed one.
 fs::path probes_library() {
-  const fs::path file =
-      fs::canonical("/proc/self/exe").parent_path() / "../lib/cyclecast/libcyclecast_probes.a";
+  const fs::path file = running_code().parent_path() / "../lib/cyclecast/libcyclecast_probes.a";
   if (!fs::exists(file))
     throw InputError(file.lexically_normal().string() + " is missing; install Cyclecast again");
   return fs::canonical(file);
@@ -93,6 +94,7 @@ Outcome link_with_probes(const BuildStep& step, const Warn& warn) {
   }
   std::erase_if(flags, [&](const Flag& flag) { return flag.is("-x.*|-M(M?D|P|F|T|Q)"); });
   append(command, toolchain::words_of(flags));
+  if (!step.has("-shared")) command.push_back(wrapping::link_note(step, scratch.emplace_back().path()));
   command.push_back(probes_library());
   append(command, fortran_library());
   append(command, {"-lstdc++", "-lm"});

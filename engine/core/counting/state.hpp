@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/core/counting/block_counts.hpp"
+#include "engine/core/counting/starting_point.hpp"
 #include "engine/core/counting/values.hpp"
 
 namespace cyclecast::control {

@@ -93,8 +93,8 @@ class ObjectReader {
           symbol.getELFType() == llvm::ELF::STT_FUNC || symbol.getBinding() == llvm::ELF::STB_GLOBAL;
       if (code == nullptr || !names_code) continue;
       auto& function = code->functions[checked(symbol.getValue())];
-      // Of two names for the same code, the global one is the source's.
-      if (function.name.empty() || mentions(function.name, "."))
+      // Of two names for the same code, the source's is not the one that a compiler or we made up.
+      if (function.name.empty() || mentions(function.name, ".") || mentions(function.name, "cyclecast_kept_"))
         function = {checked(symbol.getName()).str(), symbol.getSize()};
     }
   }

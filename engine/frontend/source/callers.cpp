@@ -5,7 +5,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
-#include "engine/frontend/source/flatten.hpp"
+#include "engine/frontend/source/ir.hpp"
 #include "engine/program/kernel.hpp"
 
 namespace cyclecast {

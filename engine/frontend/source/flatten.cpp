@@ -33,7 +33,7 @@
 namespace cyclecast {
 namespace {
 
-constexpr llvm::StringLiteral copy_suffix = ".flattened", recursive_call = "cyclecast-recursive";
+constexpr llvm::StringLiteral recursive_call = "cyclecast-recursive";
 
 template <class Kind>
 std::vector<Kind*> all_of_kind(llvm::Function& function) {
@@ -300,11 +300,6 @@ unsigned holding_successor(const llvm::Instruction& branch) {
   llvm::SmallVector<std::uint32_t> weights;
   return llvm::extractBranchWeights(branch, weights) && weights.size() == 2 && weights[1] > weights[0] ? 1
                                                                                                        : 0;
-}
-
-const llvm::Function& original_of(const llvm::Function& function) {
-  llvm::StringRef name = function.getName();
-  return *(name.consume_back(copy_suffix) ? function.getParent()->getFunction(name) : &function);
 }
 
 }  // namespace cyclecast

@@ -11,8 +11,6 @@ namespace cyclecast {
 // Adds a copy of the function to its module, with its callees inlined, its variables in registers and its
 // error paths cut. The copy is for reading only: it may load where the original did not.
 [[nodiscard]] llvm::Function& flattened(llvm::Function& original);
-// For a copy, the function that it was made from; any other is its own.
-[[nodiscard]] const llvm::Function& original_of(const llvm::Function& function);
 // The successor that a branch of a copy takes when the source's condition holds.
 [[nodiscard]] unsigned holding_successor(const llvm::Instruction& branch);
 

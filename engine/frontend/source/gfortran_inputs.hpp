@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "engine/frontend/binary/record_layouts.hpp"
 #include "engine/program/kernel.hpp"
+#include "engine/program/record_layout.hpp"
 
 namespace llvm {
 class Function;

@@ -59,4 +59,9 @@ ValueType value_type(llvm::Type* type, const llvm::DataLayout& layout) {
   return {kind, static_cast<int>(layout.getTypeStoreSize(type).getKnownMinValue())};
 }
 
+const llvm::Function& original_of(const llvm::Function& function) {
+  llvm::StringRef name = function.getName();
+  return *(name.consume_back(copy_suffix) ? function.getParent()->getFunction(name) : &function);
+}
+
 }  // namespace cyclecast

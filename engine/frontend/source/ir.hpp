@@ -7,6 +7,7 @@
 #include "engine/program/kernel.hpp"
 
 namespace llvm {
+class Function;
 class DataLayout;
 class DILocation;
 class LLVMContext;
@@ -28,5 +29,9 @@ namespace cyclecast {
 
 // A vector has its elements' kind and its whole size.
 [[nodiscard]] ValueType value_type(llvm::Type* type, const llvm::DataLayout& layout);
+
+constexpr const char* copy_suffix = ".flattened";
+// For a flattened copy, the function that it was made from; any other is its own.
+[[nodiscard]] const llvm::Function& original_of(const llvm::Function& function);
 
 }  // namespace cyclecast

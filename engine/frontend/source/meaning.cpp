@@ -216,6 +216,26 @@ int descriptor_rank(const llvm::Type* type) {
   return fits ? static_cast<int>(dimensions->getArrayNumElements()) : 0;
 }
 
+// Of a contiguous argument of assumed shape, flang describes only the elements, and not the descriptor.
+std::optional<Cursor> field_of_contiguous(const Place& place) {
+  auto* argument = llvm::dyn_cast<llvm::Argument>(place.root);
+  if (argument == nullptr || place.offsets.empty() || record_of(argument) != nullptr) return std::nullopt;
+  for (llvm::User* user : original_of(*argument->getParent()).getArg(argument->getArgNo())->users()) {
+    auto* field = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
+    if (field == nullptr || !field->hasAllZeroIndices() || !field->hasOneUse()) continue;
+    const int rank = descriptor_rank(field->getSourceElementType());
+    const auto* record = rank > 0 ? record_of(field->user_back()) : nullptr;
+    const auto* array =
+        record == nullptr ? nullptr : llvm::dyn_cast<llvm::DICompositeType>(record->getVariable()->getType());
+    if (array == nullptr) continue;
+    return Cursor{{record->getVariable()->getName().str(), Meaning::Role::descriptor, true,
+                   place.offsets.front(), rank, static_cast<int>(bytes_of(array->getBaseType()))},
+                  array->getBaseType(),
+                  true};
+  }
+  return std::nullopt;
+}
+
 // A contained procedure starts by loading the addresses of its host's variables from the static chain.
 llvm::Value* host_variable_at(const Place& place) {
   auto* chain = llvm::dyn_cast<llvm::Argument>(place.root);
@@ -248,12 +268,16 @@ Meaning meaning_of(const Place& place) {
       return {cursor.meaning.name, Meaning::Role::descriptor, true, offsets.front(), rank};
     }
   }
+  if (const auto field = field_of_contiguous(place)) {
+    cursor = *field;
+    offsets.erase(offsets.begin());
+  }
   for (const auto offset : offsets) {
     if (!cursor.is_address) cursor.type = pointee(cursor.type);
     cursor = scalar_at(cursor, offset);
   }
   // Of an object that was split into registers, one field does not lead to the others.
-  if (offsets.empty()) cursor.meaning.role = Meaning::Role::plain;
+  if (place.offsets.empty()) cursor.meaning.role = Meaning::Role::plain;
   return cursor.meaning;
 }
 

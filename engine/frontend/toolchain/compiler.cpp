@@ -119,34 +119,35 @@ std::string Compiler::execute(Command command, const Words& files) const {
   return outcome.errors;
 }
 
-Words Compiler::module_flags(const Command& base, bool for_flang) const {
-  std::vector<fs::path> sources = modules_;
-  Words found;
+// Module files are sought first in the working folder, and then beside the source, where the user's may be
+// stale or another compiler's.
+void Compiler::provide_modules(Command command, bool for_flang) const {
+  std::vector<fs::path> sources = modules_, made;
+  const std::string build = joined(command.arguments, " ");
   if (for_flang && mpi_module_) {
-    found.push_back("-I" + mpi_module_->parent_path().string());
+    command.arguments.insert(command.arguments.begin() + 1, "-I" + mpi_module_->parent_path().string());
     const auto uses_mpi = [](const fs::path& file) { return uses_module(file, "mpi"); };
     if (uses_mpi(source_) || std::ranges::any_of(modules_, uses_mpi))
       sources.insert(sources.begin(), *mpi_module_);
   }
+  const auto copy_to = [&](const fs::path& folder) {
+    for (const fs::path& each : made)
+      fs::copy(each, folder, fs::copy_options::skip_existing | fs::copy_options::recursive);
+  };
   for (const fs::path& file : sources) {
-    const std::string key = joined(base.arguments, " ") + " " + (file == mpi_module_ ? "mpi" : file.string());
-    const fs::path folder = module_store_->folder(key, [&](const fs::path& empty) {
-      Command command = base;
-      command.folder = empty;
-      command.arguments.insert(command.arguments.begin() + 1, found.begin(), found.end());
-      execute(command, {"-fsyntax-only", "-w", file});
-    });
-    found.push_back("-I" + folder.string());
+    const auto make = [&](const fs::path& empty) {
+      copy_to(empty);
+      execute({command.arguments, command.environment, empty}, {"-fsyntax-only", "-w", file});
+    };
+    made.push_back(module_store_->folder(build + " " + (file == mpi_module_ ? "mpi" : file.string()), make));
   }
-  return found;
+  copy_to(command.folder);
 }
 
 std::string Compiler::translate(const std::string& program, Flags flags, const Words& extra_flags,
                                 const fs::path& input, const std::string& output) const {
   Command command{{program}, {"TMPDIR=" + scratch_.string(), "LC_ALL=C"}};
   if (language() == Language::fortran) {
-    // Module files are sought first in the working folder, where the user's may be stale or another
-    // compiler's.
     command.folder = scratch_ / (output + ".modules");
     fs::create_directories(command.folder);
     if (fs::path(program).has_parent_path()) command.arguments = {fs::absolute(program)};
@@ -161,8 +162,10 @@ std::string Compiler::translate(const std::string& program, Flags flags, const W
     std::ranges::copy_if(extra_flags, std::back_inserter(base.arguments), [](const std::string& flag) {
       return flag.starts_with("-D") || flag == "-fopenmp";
     });
-    const Words found = module_flags(base, !is_gcc() || program != this->program());
-    command.arguments.insert(command.arguments.begin() + 1, found.begin(), found.end());
+    const bool for_flang = !is_gcc() || program != this->program();
+    provide_modules(base, for_flang);
+    if (for_flang && mpi_module_)
+      command.arguments.insert(command.arguments.begin() + 1, "-I" + mpi_module_->parent_path().string());
   }
   append(command.arguments, extra_flags);
   append(command.arguments, input_flags_);

@@ -50,8 +50,8 @@ class Compiler {
  private:
   [[noreturn]] void report_failure(const std::string& program, const Outcome& outcome) const;
   std::string execute(Command command, const std::vector<std::string>& files) const;
-  // The flags that find the files of the modules that the source uses.
-  [[nodiscard]] std::vector<std::string> module_flags(const Command& base, bool for_flang) const;
+  // Puts the files of the modules that the source uses into the command's folder.
+  void provide_modules(Command command, bool for_flang) const;
   // Gives the compiler's warnings.
   std::string translate(const std::string& program, toolchain::Flags flags,
                         const std::vector<std::string>& extra_flags, const std::filesystem::path& input,

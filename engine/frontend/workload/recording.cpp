@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <limits>
 
 #include "engine/frontend/source/own_code.hpp"
+#include "engine/frontend/toolchain/flags.hpp"
 #include "engine/frontend/workload/diagnostics.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/files.hpp"
@@ -49,10 +52,13 @@ class RecordingReader {
   }
 
   RecordedProgram read() && {
-    skip_keys(root_, {"format", "command", "threads", "run"});
+    skip_keys(root_, {"format", "threads", "run"});
     run().ranks = ranks_in(root_);
     if (const auto clock = root_.find("clock")) run().host_clock = {std::max(0.0, clock->number())};
     read_labels();
+    read_launch();
+    recorded_.macros = figures(root_, "macros");
+    for (const auto& [header, hash] : named_under(root_, "headers")) check_unchanged(folder_ / header, hash);
     for (const Setting& unit : listed_under(root_, "unit")) read_source(unit);
     for (const Setting& phase : root_.at("phase").items()) read_phase(phase);
     read_doubts();
@@ -81,6 +87,30 @@ class RecordingReader {
     }
   }
 
+  void read_launch() {
+    RecordedLaunch& launch = recorded_.launch;
+    const auto folder = root_.find("folder");
+    launch.folder = folder ? folder_ / folder->text() : folder_;
+    for (const Setting& word : listed_under(root_, "command")) launch.command.push_back(word.text());
+    for (const Setting& word : listed_under(root_, "link")) launch.link.push_back(word.text());
+    if (const auto program = root_.find("program"))
+      launch.program = program->integer(0, std::ssize(launch.command) - 1);
+    for (const auto& [key, formula] : named_under(root_, "arguments")) {
+      std::size_t word = launch.command.size();
+      std::from_chars(key.data(), key.data() + key.size(), word);
+      if (word >= launch.command.size())
+        formula.fail("the command has no word with this number; count from 0");
+      launch.arguments[word] = figure(formula);
+    }
+  }
+
+  void check_unchanged(const std::filesystem::path& file, const std::optional<Setting>& hash) {
+    std::error_code ignored;
+    const std::string now = is_regular_file(file, ignored) ? source_hash(read_text(file)) : "";
+    if (hash && hash->text() != now) add_once(changed_, file.string());
+    recorded_.fingerprint += file.string() + now;
+  }
+
   void read_source(const Setting& unit) {
     RecordedSource source{.file = folder_ / unit.at("source").text(),
                           .compiler = unit.at("compiler").text(),
@@ -91,8 +121,7 @@ class RecordingReader {
     if (std::error_code ignored; !is_regular_file(source.file, ignored))
       unit.at("source").fail(
           fmt::format("there is no file '{}'; put it back, or give its new path", source.file.string()));
-    if (const auto hash = unit.find("hash"); hash && hash->text() != source_hash(read_text(source.file)))
-      add_once(changed_, source.file.string());
+    check_unchanged(source.file, unit.find("hash"));
     recorded_.sources.push_back(std::move(source));
   }
 
@@ -164,7 +193,7 @@ class RecordingReader {
   void read_call(const Setting& table) {
     if (run().calls.size() == most_recorded_calls)
       table.fail(fmt::format("a recording has at most {} calls; record a simpler run", most_recorded_calls));
-    skip_keys(table, {"caller", "loops", "varying", "allocated_bytes"});
+    skip_keys(table, {"caller", "loops", "varying"});
     Call call{table.find("name").value_or(table.at("function")).text(), table.place().text(plain_words)};
     add_once(names_, call.name);
     if (!only_.empty() && only_ != call.name && only_ != table.at("function").text())
@@ -182,6 +211,7 @@ class RecordingReader {
                           .span = figures(table, "span"),
                           .touched_bytes = figure_or(table, "touched_bytes", 0),
                           .allocations = figure_or(table, "allocations", 0),
+                          .allocated_bytes = figure_or(table, "allocated_bytes", 0),
                           .operations = figure(table.at("operations"))};
     observed.sizes.merge(figures(table, "values"));
     if (const auto divided = table.find("divided")) observed.in_team = divided->flag();
@@ -214,6 +244,17 @@ std::optional<int> recorded_ranks(const std::filesystem::path& file) {
   if (!format || format->integer(1, std::numeric_limits<int>::max()) != format_of_recordings)
     return std::nullopt;
   return ranks_in(root);
+}
+
+std::vector<std::string> flags_under(const RecordedProgram& recorded, const RecordedSource& source,
+                                     const GivenSizes& labels) {
+  toolchain::Flags flags = toolchain::flags_in(source.flags);
+  for (toolchain::Flag& flag : flags) {
+    const auto macro = recorded.macros.find(flag.operand.substr(0, flag.operand.find('=')));
+    if (flag.name == "-D" && macro != recorded.macros.end())
+      flag.operand = fmt::format("{}={:.0f}", macro->first, std::round(macro->second.at(labels)));
+  }
+  return toolchain::words_of(flags);
 }
 
 RecordedProgram read_recording(const std::filesystem::path& file, const std::string& only) {
