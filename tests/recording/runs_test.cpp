@@ -1,0 +1,98 @@
+// What a recording sees of the data, and what happens when a run goes wrong.
+#include "tests/recording/project.hpp"
+
+namespace cyclecast {
+namespace {
+
+using ::testing::HasSubstr;
+
+constexpr std::string_view data_source = R"(#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+void clip(int n, double* x, const int* kind) {
+  for (int i = 0; i < n; ++i)
+    if (kind[i] == 0) x[i] = 0;
+}
+void rows(int n, double* y, const int* start, const double* x) {
+  for (int row = 0; row < n; ++row)
+    for (int k = start[row]; k < start[row + 1]; ++k) y[row] += x[k];
+}
+void gather(int n, double* y, const double* ordered, const double* scattered, const int* near, const int* far) {
+  for (int i = 0; i < n; ++i) {
+    y[i] += ordered[near[i]];
+    y[i] += scattered[far[i]];
+  }
+}
+int main(int argc, char** argv) {
+  const int n = atoi(argv[1]);
+  if (argc > 2) argv[2][0] == 'k' ? raise(SIGKILL) : argv[2][0] == 'q' ? _exit(0) : exit(3);
+  double *x = calloc(3 * n, 8), *y = calloc(n, 8), *z = calloc(n, 8);
+  int *kind = calloc(n, 4), *start = calloc(n + 1, 4), *near = calloc(n, 4), *far = calloc(n, 4);
+  for (int i = 0; i < n; ++i) kind[i] = i % 4, start[i + 1] = 3 * i + 3, near[i] = i, far[i] = rand() % n;
+  clip(n, x, kind);
+  rows(n, y, start, x);
+  gather(n, y, x, z, near, far);
+}
+)";
+
+class DataProject : public Project {
+ protected:
+  void SetUp() override {
+    sandbox.write("data.c", data_source);
+    ASSERT_TRUE(ended(type("cyclecast wrap clang-22 -O2 data.c -o app"), 0));
+    ASSERT_TRUE(ended(record_at("100000 200000", "./app $n"), 0));
+  }
+};
+
+TEST_F(DataProject, ShowsBranchesTripsAndTheOrderOfIndices) {
+  for (const char* fact : {"branch = { \"data.c:6\" = 0.2500 }", "mispredict = { \"data.c:6\" = 0.000",
+                           "trips = { \"data.c:10\" = 3 }", "\"ordered\" = 0.99", "\"scattered\" = 0.0"})
+    EXPECT_THAT(recording(), HasSubstr(fact));
+  EXPECT_EQ(loop_of(predicted("-p n=1e6"), "rows")["iterations"], 3e6);
+}
+
+TEST_F(DataProject, AFailedRunLeavesTheRecordingWhole) {
+  const std::string before = recording(), add = "cyclecast record -o run.toml -p n=5 --add -- ";
+  EXPECT_TRUE(refused(type(add + "./app 5 kill"), {"a signal", "nothing was recorded"}));
+  EXPECT_TRUE(refused(type(add + "./app 5 fail"), {"status 3"}));
+  EXPECT_TRUE(refused(type(add + "./app 5 quit"), {"_exit"}));
+  EXPECT_TRUE(refused(type(add + "./absent"), {"absent"}));
+  EXPECT_TRUE(refused(type("clang-22 data.c -o plain && " + add + "./plain 5"), {"no wrapped code"}));
+  EXPECT_TRUE(refused(type("cyclecast record -o run.toml -p m=5 --add -- ./app 5"), {"labelled with n"}));
+  EXPECT_FALSE(type(add + "sh -c 'kill -TERM $PPID; exec sleep 5'").succeeded());
+  EXPECT_TRUE(refused(type("echo >> data.c; cyclecast wrap clang-22 -O2 data.c -o app && " + add + "./app 5"),
+                      {"data.c has changed"}));
+  EXPECT_EQ(recording(), before);
+}
+
+TEST_F(DataProject, IsCompiledOnceForAMachine) {
+  sandbox.write_script("logging/clang-22",
+                       "echo >> \"$(dirname \"$0\")/runs\"; PATH=${PATH#*:} exec clang-22 \"$@\"");
+  const auto runs_after = [&](const std::string& options) {
+    EXPECT_TRUE(ended(type("PATH=$PWD/logging:$PATH cyclecast predict run.toml -m xeon-e5-2680 --compiler "
+                           "$PWD/logging/clang-22 " +
+                           options),
+                      0));
+    return read_text(sandbox.path("logging/runs")).size();
+  };
+  const auto first = runs_after("-p n=1e6");
+  EXPECT_EQ(runs_after("-p n=2e6 --cores 4"), first);
+  EXPECT_EQ(runs_after("-p n=1e6 -- -O1"), 2 * first);
+
+  const auto compiled = predicted("-p n=1e6");
+  EXPECT_EQ(predicted("-p n=1e6"), compiled);
+  ASSERT_TRUE(ended(type("truncate --size 5000 cache/cyclecast/llvmcache-*"), 0));
+  EXPECT_EQ(predicted("-p n=1e6"), compiled);
+}
+
+TEST_F(DataProject, IsMeasuredWithoutItsProbes) {
+  const Outcome outcome =
+      type("cyclecast measure run.toml -m xeon-e5-2680 -p n=1000 --time 0.01 --json -- -mno-avx");
+  ASSERT_TRUE(ended(outcome, 0));
+  const auto report = nlohmann::json::parse(outcome.output);
+  EXPECT_GE(report["runs"], 1);
+  EXPECT_EQ(report["predicted_seconds"], predicted("-p n=1000 -- -mno-avx")["seconds"]);
+}
+
+}  // namespace
+}  // namespace cyclecast
