@@ -83,6 +83,18 @@ TEST(PortFit, ADisturbedLoopCanOnlySpeedTheModelUp) {
             Cycles{3});
 }
 
+TEST(PortFit, FindsAnInstructionThatIsFarQuickerThanItsMicroOps) {
+  Machine machine = load_machine("epyc-7543");
+  const InstructionClass store{Kind::masked_store, Precision::any, 128};
+  machine.core.instructions.erase(store);
+  auto experiments = experiments_where(*x86_instructions(256, {true, true, true}),
+                                       [&](const PortExperiment& each) { return each.type == store; });
+  experiments.at(0).loops.at(0).measured = {32};  // One a cycle.
+  const auto fit = fit_port_model(machine.target, machine.core, experiments);
+  EXPECT_EQ(fit.model.correction(store).throughput, Cycles{1});
+  EXPECT_LT(fit.residual, 0.05);
+}
+
 TEST(PortExperiments, AssembleForEachInstructionSet) {
   const auto assembles = [](const InstructionSet& set, const std::string& target, const std::string& cpu) {
     auto text = assembly_of(port_experiments(set));

@@ -179,6 +179,8 @@ class PortFitter {
         return adopt(std::round(balance_point(experiment, 1, 100, 10)));
       case PortFigure::ports:
         return choose_ports(experiment);
+      case PortFigure::throughput:
+        return correct_throughput(experiment);
       case PortFigure::latency: {
         const double latency = balance_point(experiment, 0.02, 1000, 14);
         return adopt(std::abs(latency - std::round(latency)) < std::max(0.25, 0.04 * latency)
@@ -188,6 +190,24 @@ class PortFitter {
       default:
         return adopt(tidy_cycles(balance_point(experiment, 0.02, 1000, 14)));
     }
+  }
+
+  // The cycles of each instruction in a loop of independent ones.
+  [[nodiscard]] double cycles_each(const PortLoop& loop) const {
+    return loop.measured.value / double(code_.loops[loops_.at(loop.name)].instructions.size() - 2);
+  }
+
+  // If no throughput is quick enough, LLVM gives the instruction more slots than it has time for.
+  void correct_throughput(const PortExperiment& experiment) {
+    const double quickest = 1.0 / model_.issue_width;
+    if (mean(with(experiment, quickest), experiment, std::identity{}) <= agreement)
+      return adopt_if_better(with(experiment, tidy_cycles(balance_point(experiment, quickest, 1000, 14))),
+                             experiment);
+    const double each = tidy_cycles(std::max(quickest, cycles_each(experiment.loops.front())));
+    auto model = with(experiment, each);
+    adopt_if_better(model, experiment);
+    model.instructions[experiment.type].slots = std::max(1.0, std::floor(each * model.issue_width) - 1);
+    adopt_if_better(model, experiment);
   }
 
   // A divider takes their ports for a few cycles, to start and to deliver its result.
@@ -220,8 +240,7 @@ class PortFitter {
     for (const auto& loop : experiment.loops) found.merge(ports_of(loop));
     const std::vector ports(found.begin(), found.end());
     const auto& alone = experiment.loops.front();
-    const double each =
-        alone.measured.value / double(code_.loops[loops_.at(alone.name)].instructions.size() - 2);
+    const double each = cycles_each(alone);
     const auto before = ports_of(alone);
     std::multimap<double, PortModel> candidates;
     for (unsigned chosen = 1; chosen < 1U << std::min(ports.size(), most_arithmetic_ports); ++chosen) {

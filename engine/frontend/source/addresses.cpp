@@ -140,7 +140,10 @@ std::vector<Addresses::Way> Addresses::ways(llvm::Value* pointer, const llvm::Lo
     if (way.packer != nullptr)
       way.access.packing = {access_at(with_moves(choice, false), pointer, scope, depth).address,
                             numbers_.at(way.packer->loop)};
-    found.push_back(std::move(way));
+    const auto is_same = [&](const Way& known) {
+      return known.access.address == way.access.address && known.when == way.when;
+    };
+    if (std::ranges::none_of(found, is_same)) found.push_back(std::move(way));
   }
   return found;
 }

@@ -63,8 +63,14 @@ int VariableFinder::unseen(const std::string& name) {
   return entry->second;
 }
 
-// The last value of a counter is known without running its loop.
+// The last value of a counter, or of a test of it, is known without running its loop.
 bool VariableFinder::only_counts(llvm::Instruction& value) const {
+  if (llvm::isa<llvm::ICmpInst>(value)) {
+    const llvm::Loop& loop = *loops_.getLoopFor(value.getParent());
+    return llvm::all_of(value.operands(), [&](llvm::Value* operand) {
+      return loop.isLoopInvariant(operand) || only_counts(*llvm::cast<llvm::Instruction>(operand));
+    });
+  }
   if (!evolution_.isSCEVable(value.getType())) return false;
   const auto* counter = llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution_.getSCEV(&value));
   return counter != nullptr && evolution_.hasLoopInvariantBackedgeTakenCount(counter->getLoop());
