@@ -109,7 +109,7 @@ void estimate_code_between_loops(CallPlan& plan, const CallSetting& setting, dou
   const auto role = [](const Diagnostic& diagnostic) { return diagnostic.kind->role; };
   const auto unknown = std::ranges::find(plan.diagnostics, Role::unknown, role);
   if (unknown == plan.diagnostics.end()) return;
-  const Diagnostic cause = *unknown;
+  const Diagnostic cause = std::move(*unknown);
   std::erase_if(plan.diagnostics, [&](const Diagnostic& each) { return role(each) == Role::unknown; });
   const BoundKernel bound(*setting.function.kernel(), setting.sizes, setting.data);
   double in_loops = 0;

@@ -45,8 +45,8 @@ bool can_sum_to(std::span<const GapPart> parts, double least, double most, int& 
                last = std::min(high, std::floor((most - rest_low) / stride));
   for (int step = 0; first + step <= last; ++step) {
     const double taken = stride * (first + step);
-    if (--tries_left < 0 || can_sum_to(parts.subspan(1), least - taken, most - taken, tries_left))
-      return true;
+    if (--tries_left < 0) return true;
+    if (can_sum_to(parts.subspan(1), least - taken, most - taken, tries_left)) return true;
   }
   return false;
 }

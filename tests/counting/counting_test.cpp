@@ -169,7 +169,8 @@ TEST(CountingValues, KnownBitsNeverLie) {
   for (int round = 0; round < 20'000; ++round) {
     const auto op = Op(random() % (int(Op::count_ones) + 1));
     const int bits = random() % 2 == 0 ? 32 : 64;
-    const std::uint64_t a = random(), b = op == Op::extend_sign ? 16 : random(), mask = random() | random();
+    const std::uint64_t a = random(), b = op == Op::extend_sign ? 16 : random(), half = random(),
+                        mask = half | random();
     const Value whole = computed(op, bits, exactly(a), exactly(b));
     const Value part = computed(op, bits, {a & mask, mask}, exactly(b));
     ASSERT_EQ(whole.bits & part.known, part.bits) << int(op);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 namespace cyclecast::recording {
 namespace {
@@ -216,8 +217,7 @@ Fit Fitter::approximate(const std::vector<double>& figures, std::size_t most_ter
 
 Fit Fitter::written(const Polynomial& polynomial) const {
   Fit fit;
-  for (auto each = polynomial.terms.rbegin(); each != polynomial.terms.rend(); ++each) {
-    const auto& [term, coefficient] = *each;
+  for (const auto& [term, coefficient] : std::views::reverse(polynomial.terms)) {
     if (coefficient == 0) continue;
     fit.constant &= term->degree() == 0;
     fit.formula += fit.formula.empty() ? (coefficient < 0 ? "-" : "") : (coefficient < 0 ? " - " : " + ");

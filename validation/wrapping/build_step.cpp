@@ -1,6 +1,7 @@
 #include "validation/wrapping/build_step.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "engine/support/text.hpp"
 
@@ -60,8 +61,8 @@ bool BuildStep::uses_openmp() const {
 }
 
 fs::path BuildStep::object_of(const StepSource& source) const {
-  for (auto flag = flags.rbegin(); flag != flags.rend(); ++flag) {
-    if (flag->name.starts_with("-o")) return flag->name.substr(2) + flag->operand;
+  for (const Flag& flag : std::views::reverse(flags)) {
+    if (flag.name.starts_with("-o")) return flag.name.substr(2) + flag.operand;
   }
   return source.file.filename().replace_extension(".o");
 }

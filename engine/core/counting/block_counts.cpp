@@ -234,7 +234,8 @@ class Counter {
     };
     std::uint64_t stays = 0, gone = 1;
     for (; !leaves(gone); gone *= 2) {
-      if ((stays = gone) >= most_trips) return std::nullopt;
+      if (gone >= most_trips) return std::nullopt;
+      stays = gone;
     }
     while (gone - stays > 1) {
       const std::uint64_t middle = stays + (gone - stays) / 2;

@@ -21,7 +21,9 @@ bool passes_through(std::span<const Position> callers, const InlineChain& contex
   auto next = callers.begin();
   return std::ranges::all_of(context, [&](const Position& call) {
     next = std::find_if(next, callers.end(), [&](const Position& caller) { return same(caller, call); });
-    return next != callers.end() && (++next, true);
+    if (next == callers.end()) return false;
+    ++next;
+    return true;
   });
 }
 
