@@ -29,7 +29,8 @@ const SourceLoop* CoreSpot::source() const {
 const Compiler* CoreSpot::compiler() const {
   if (source() == nullptr) return nullptr;
   const Build& build = subject.baseline.build;
-  return &*build.artefacts[build.program->calls[subject.site(spot.front()).call].function].unit->compiler;
+  const auto& unit = build.artefacts[build.program->calls[subject.site(spot.front()).call].function].unit;
+  return unit ? &*unit->compiler : nullptr;
 }
 
 bool CoreSpot::suffers_from(Hindrance hindrance) const {

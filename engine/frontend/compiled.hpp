@@ -19,8 +19,8 @@ struct Unit {
 
 // Where a function's machine code lies, for those who run it or ask its compiler.
 struct Artefact {
-  std::shared_ptr<const Unit> unit;
-  std::string pointer_symbol;  // If it was kept out of line: the global that points to it.
+  std::shared_ptr<const Unit> unit;  // Null for a function of a recording that was not compiled.
+  std::string pointer_symbol;        // If it was kept out of line: the global that points to it.
 };
 
 struct CompiledFunction {

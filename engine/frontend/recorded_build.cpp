@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <mutex>
+#include <numeric>
 
 #include "engine/frontend/stored_code.hpp"
 #include "engine/frontend/toolchain/drivers.hpp"
 #include "engine/frontend/toolchain/module_store.hpp"
+#include "engine/frontend/workload/diagnostics.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/parallel.hpp"
 #include "engine/support/text.hpp"
@@ -15,11 +17,48 @@
 namespace cyclecast {
 namespace {
 
-// By source, and then by symbol.
+// By source: whether estimates will do for its functions. A large program's parsers, reports and drivers take
+// as long to compile as its kernels. The choice holds for any size, so that stored code serves them all.
+std::vector<bool> minor_sources(const RecordedProgram& recorded) {
+  constexpr std::size_t fewest_sources = 8;
+  constexpr double minor_share = 0.003;
+  std::vector<bool> minor(recorded.sources.size());
+  if (minor.size() < fewest_sources) return minor;
+  std::vector<double> most(minor.size());
+  for (const double growth : {1, 100}) {
+    GivenSizes labels = recorded.run.labels;
+    for (auto& label : labels) label.second *= growth;
+    std::vector<double> by_source(minor.size());
+    const std::vector<double> shares = shares_of_work(recorded.run, labels);
+    for (std::size_t call = 0; call < shares.size(); ++call)
+      by_source[recorded.functions[recorded.program.calls[call].function].source] += shares[call];
+    std::ranges::transform(most, by_source, most.begin(), std::ranges::max);
+  }
+  std::vector<std::size_t> order(minor.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t source) { return most[source]; });
+  for (double sum = 0; const std::size_t source : order) {
+    sum += most[source];
+    minor[source] = sum <= minor_share;
+  }
+  return minor;
+}
+
+// One loop of unknown length, which the recorded operations will be charged to.
+Function uncompiled(const RecordedProgram& recorded, int function) {
+  const std::string& name = std::ranges::find(recorded.program.calls, function, &Call::function)->name;
+  const Position place{recorded.sources[recorded.functions[function].source].file.filename()};
+  Kernel kernel{
+      .name = name, .loops = {{.position = place, .unknown = says::minor_source(place)}}, .guards = {{{}}}};
+  return {.name = name, .body = NestedLoops{std::move(kernel), says::minor_source(place), {0}}};
+}
+
+// By source, and then by symbol. A minor source has none.
 std::vector<std::vector<CompiledFunction>> compiled_sources(const RecordedProgram& recorded,
                                                             const Request& request, const Target& target) {
   const std::vector<RecordedSource>& sources = recorded.sources;
   const std::vector<BuildOptions> options = options_of_sources(recorded, request);
+  const std::vector<bool> minor = minor_sources(recorded);
   std::vector<std::vector<CompiledFunction>> compiled(sources.size());
   std::mutex reporting;
   double done = 0;
@@ -33,7 +72,7 @@ std::vector<std::vector<CompiledFunction>> compiled_sources(const RecordedProgra
   for_each_in_parallel(sources.size(), [&](std::size_t index) {
     const RecordedSource& source = sources[index];
     try {
-      if (!source.symbols.empty())
+      if (!source.symbols.empty() && !minor[index])
         compiled[index] = compile_own_code(source.file, source.symbols, options[index], target);
     } catch (const InputError& error) {
       throw error.at(source.place);
@@ -56,6 +95,7 @@ std::string store_key(const RecordedProgram& recorded, const Request& request, c
   }
   for (const auto& [source, symbol] : recorded.functions)
     parts.push_back(fmt::format("{} {}", source, recorded.sources[source].symbols[symbol]));
+  for (const bool minor : minor_sources(recorded)) parts.emplace_back(minor ? "minor" : "");
   return joined(parts, "\n");
 }
 
@@ -66,6 +106,10 @@ StoredCode compiled_code(const RecordedProgram& recorded, const Request& request
   std::vector<CompiledFunction> called;
   StoredCode code;
   for (const auto& [source, symbol] : recorded.functions) {
+    if (by_source[source].empty()) {
+      called.push_back({uncompiled(recorded, static_cast<int>(called.size()))});
+      continue;
+    }
     const Compiler& compiler =
         *called.emplace_back(std::move(by_source[source][symbol])).artefact.unit->compiler;
     add_once(code.compilers, compiler.program());

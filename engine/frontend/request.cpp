@@ -9,10 +9,11 @@ Build assembled(const Request& request, const Target& target, Program program,
   Build build{request, target};
   build.request.progress = nullptr;  // It may outlive whoever was told.
   for (CompiledFunction& each : compiled) {
-    const Compiler& compiler = *each.artefact.unit->compiler;
-    add_once(program.commands, compiler.program() + " " + joined(compiler.flags(), " "));
+    if (const auto& unit = each.artefact.unit) {
+      add_once(program.commands, unit->compiler->program() + " " + joined(unit->compiler->flags(), " "));
+      build.sources.push_back(unit->compiler->source());
+    }
     program.functions.push_back(std::move(each.function));
-    build.sources.push_back(compiler.source());
     build.artefacts.push_back(std::move(each.artefact));
   }
   program.input = request.input.string();

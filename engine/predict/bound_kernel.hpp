@@ -1,6 +1,7 @@
 // A kernel in one call: how often each of its loops and branch arms runs.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -59,6 +60,8 @@ class BoundKernel {
   void note_branches(int index);
   void choose_hosts();
   void imply_extents();
+
+  mutable std::map<std::pair<int, int>, double> shares_;  // By guard and loop.
 };
 
 }  // namespace cyclecast

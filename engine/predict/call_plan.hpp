@@ -20,6 +20,7 @@ struct CallSetting {
   SizeBinder& binder;
   Scheduler& scheduler;
   Timetable& timetable;
+  double effort = 1;  // Less where an estimate would do: the share of the usual limit on counting its blocks.
 };
 
 struct CallPlan {

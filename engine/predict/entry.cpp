@@ -16,7 +16,7 @@ class EntryBuilder {
         kernel_(bound.kernel),
         skeleton_(skeleton),
         setting_(setting),
-        entry_{.team = setting.team} {}
+        entry_{.team = setting.team, .effort = setting.effort} {}
 
   control::Entry build() {
     pass_arguments();

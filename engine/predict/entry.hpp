@@ -11,6 +11,7 @@ struct EntrySetting {
   const std::vector<int>& arrays;  // By the kernel's array. Those with one number are the same memory.
   const std::vector<EmittedReading>& readings;
   int team = 1;
+  double effort = 1;
   bool long_rows = true;  // Rows that data ends have their mean length rounded up, or else down.
 };
 

@@ -14,6 +14,8 @@ namespace {
 constexpr double operations_per_cycle = 2;
 // ... so estimates of this share of a run leave its total about as good as the model's.
 constexpr double most_estimated_share = 0.1;
+// Means mislead where one line has several loops, as a hash table's search and its rare rebuilding.
+constexpr double most_instructions_per_operation = 5, least_checked_operations = 1000;
 constexpr double operations_to_repeat = 2;  // A count and a branch.
 
 double operations_of_iterations(const BoundKernel& bound, int loop) {
@@ -104,6 +106,16 @@ CallPlan wholly_estimated(const CallSetting& setting, const Diagnostic& cause, d
   return plan;
 }
 
+double most_instructions_of_a_loop(const CallPlan& plan) {
+  double most = 0;
+  for (const PlannedLoop& loop : plan.loops) {
+    // The recording does not count what a library does.
+    if (loop.core && loop.core->steady && loop.core->steady->time->calls.value == 0)
+      most = std::max(most, loop.core->instructions);
+  }
+  return most;
+}
+
 // What is unknown outside the loops may be all that the recording saw beyond their instructions.
 void estimate_code_between_loops(CallPlan& plan, const CallSetting& setting, double operations) {
   const auto role = [](const Diagnostic& diagnostic) { return diagnostic.kind->role; };
@@ -124,9 +136,14 @@ void estimate_code_between_loops(CallPlan& plan, const CallSetting& setting, dou
 }  // namespace
 
 CallPlan plan_or_estimate(const CallSetting& setting, const std::set<std::string>& missing,
-                          double operations) {
+                          const RecordedWork& recorded) {
+  const double operations = recorded.operations;
   try {
     CallPlan plan = plan_call(std::get<NestedLoops>(setting.function.body), setting);
+    if (const double counted = most_instructions_of_a_loop(plan) / static_cast<double>(setting.count);
+        recorded.has_mean_trips &&
+        counted > most_instructions_per_operation * std::max(operations, least_checked_operations))
+      return wholly_estimated(setting, says::more_than_recorded({}, counted, operations), operations);
     if (!missing.empty() ||
         !std::ranges::all_of(plan.loops, [](const PlannedLoop& loop) { return bool(loop.core); }))
       estimate_unknown_loops(plan, setting, missing, operations);

@@ -10,10 +10,16 @@
 
 namespace cyclecast {
 
+// What one call was seen to do.
+struct RecordedWork {
+  double operations = 0;
+  bool has_mean_trips = false;  // Data ends some of its loops.
+};
+
 // As plan_call, but with an estimate in place of each unknown loop. `missing` are the sizes that have only a
-// stand-in, and `operations` those that one call was seen to execute.
+// stand-in.
 [[nodiscard]] CallPlan plan_or_estimate(const CallSetting& setting, const std::set<std::string>& missing,
-                                        double operations);
+                                        const RecordedWork& recorded);
 
 [[nodiscard]] CoreWork done_times(CoreWork core, double times);
 

@@ -218,10 +218,9 @@ class Accounting {
 }  // namespace
 
 Execution execution_of(const BoundKernel& bound, const Emitted& emitted, const MachineCode& code,
-                       const std::vector<int>& arrays, int team) {
+                       const EntrySetting& setting) {
   Steering steering(bound, emitted);
-  control::BlockCounts counts =
-      counts_of(bound, emitted.skeleton, {arrays, emitted.readings, team}, steering);
+  control::BlockCounts counts = counts_of(bound, emitted.skeleton, setting, steering);
   return Accounting(bound, emitted, code, std::move(counts)).run(steering.guessed());
 }
 

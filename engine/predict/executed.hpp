@@ -6,6 +6,6 @@
 namespace cyclecast {
 
 [[nodiscard]] Execution execution_of(const BoundKernel& bound, const Emitted& emitted,
-                                     const MachineCode& code, const std::vector<int>& arrays, int team);
+                                     const MachineCode& code, const EntrySetting& setting);
 
 }  // namespace cyclecast

@@ -10,9 +10,35 @@
 namespace cyclecast {
 namespace {
 
-// glibc takes fresh pages for every block of this size (DEFAULT_MMAP_THRESHOLD_MAX in mallopt(3)), even if
-// the smaller blocks of the recorded runs were used again.
-constexpr Bytes always_mapped{32 << 20};
+// glibc's policy, from mallopt(3). It maps a block of the first size afresh each time. It returns the top of
+// the heap once that is twice as large as the largest smaller block that was released, and at least the
+// second.
+constexpr Bytes always_mapped{32 << 20}, least_trimmed{128 << 10};
+
+// By phase: the bytes that its repeats take from the system again. The recorded faults do not tell, since
+// they turn on those sizes and on what else lies in the wrapped program's heap.
+std::vector<double> remapped_bytes(const WholeRun& run, const GivenSizes& labels) {
+  const auto amount = [&](const Formula& formula) { return std::max(0.0, formula.at(labels)); };
+  const auto block_of = [&](const ObservedCall& call) {
+    return amount(call.allocated_bytes) / std::max(1.0, amount(call.allocations));
+  };
+  double trimmed = least_trimmed.value;
+  for (const ObservedCall& call : run.calls) {
+    if (amount(call.temporaries) > 0 && block_of(call) < always_mapped.value)
+      trimmed = std::max(trimmed, 2 * block_of(call));
+  }
+  std::vector<double> bytes(run.phases.size());
+  for (const ObservedCall& call : run.calls) {
+    const double repeats = amount(run.phases[call.phase].repeats),
+                 held = amount(call.temporaries) * block_of(call);
+    if (repeats < 2) continue;
+    const double each = block_of(call) >= always_mapped.value ? amount(call.allocated_bytes)
+                        : held > trimmed                      ? held - least_trimmed.value
+                                                              : 0;
+    bytes[call.phase] += repeats * amount(call.count) * each;
+  }
+  return bytes;
+}
 
 Extra& row_for(std::vector<Extra>& extras, Extra::Kind kind, const std::string& name) {
   const auto known = std::ranges::find(extras, name, &Extra::name);
@@ -60,14 +86,11 @@ std::vector<Extra> extras_of(const Program& program, const GivenSizes& labels, c
   std::vector<Extra> extras{{Extra::Kind::page_faults, "page faults"},
                             {Extra::Kind::allocations, "allocation"}};
   extras[0].shared = !std::ranges::all_of(program.calls, &Call::serial);
-  std::vector<double> touched(run.phases.size()), mapped(run.phases.size());
+  std::vector<double> touched(run.phases.size()), mapped = remapped_bytes(run, labels);
   for (const ObservedCall& call : run.calls) {
     const double calls = amount(run.phases[call.phase].repeats) * amount(call.count);
-    const double blocks = amount(call.allocations), bytes = amount(call.allocated_bytes);
     touched[call.phase] += calls * amount(call.touched_bytes);
-    if (amount(run.phases[call.phase].repeats) >= 2 && bytes >= blocks * always_mapped.value)
-      mapped[call.phase] += calls * bytes;
-    extras[1].count += calls * blocks;
+    extras[1].count += calls * amount(call.allocations);
   }
   for (std::size_t phase = 0; phase < touched.size(); ++phase)
     extras[0].count += std::max(touched[phase], mapped[phase]) / bytes_per_fault.value;

@@ -47,8 +47,9 @@ CountedCall counted_call(const NestedLoops& nests, const BoundKernel& bound, con
   if (!nests.emitted)
     return {{}, std::vector(loops, std::optional(nests.emitted.unknown())), std::vector<LoopShape>(loops)};
   const MachineCode& code = *setting.function.code;
-  CountedCall counted{
-      execution_of(bound, *nests.emitted, code, arrays, threads_seen_by(bound.kernel, setting.cores))};
+  CountedCall counted{execution_of(
+      bound, *nests.emitted, code,
+      {arrays, nests.emitted->readings, threads_seen_by(bound.kernel, setting.cores), setting.effort})};
   counted.doubts = doubts_about(counted.execution, bound);
   counted.shapes.resize(loops);
   for (const int loop : nests.listed) {

@@ -10,6 +10,9 @@ namespace cyclecast::says {
 inline constexpr DiagnosticOf<std::string> size_not_recorded{"size-not-recorded", Role::unknown,
                                                              "the recording has no value for {0}"};
 inline constexpr DiagnosticOf<std::string> call_not_planned{"call-not-planned", Role::unknown, "{0}"};
+inline constexpr DiagnosticOf<double, double> more_than_recorded{
+    "more-than-recorded", Role::unknown,
+    "its mean trips give {0:.2g} instructions, but the recording saw only {1:.2g} operations"};
 inline constexpr DiagnosticOf<> estimated_loop{"estimated-loop", Role::assumption,
                                                "its time is only estimated from its operations, because "};
 inline constexpr DiagnosticOf<double> little_is_estimated{

@@ -18,6 +18,8 @@ namespace cyclecast {
 namespace {
 
 constexpr double largest_fitted_count = 0x1p53;
+// These bound the time that goes to minor calls, such as a parser's.
+constexpr double share_for_full_effort = 0.05, least_effort = 1e-3;
 
 GivenSizes labels_for(const Program& program, const Conditions& conditions) {
   const WholeRun& run = *program.run;
@@ -172,6 +174,7 @@ class RunPlanner {
         machine_(machine),
         conditions_(conditions),
         labels_(labels_for(program_, conditions)),
+        shares_(shares_of_work(run_, labels_)),
         scheduler_(scheduler),
         plan_{.program = program, .diagnostics = assumed_of_run(program_, labels_, conditions.team)} {}
 
@@ -217,8 +220,10 @@ class RunPlanner {
                               conditions_.team.threads(),
                               binder,
                               scheduler_,
-                              scheduler_.timetable(machine_.core)};
-    CallPlan planned = plan_or_estimate(setting, missing, figures.amount(observed.operations));
+                              scheduler_.timetable(machine_.core),
+                              std::clamp(shares_[number] / share_for_full_effort, least_effort, 1.0)};
+    CallPlan planned =
+        plan_or_estimate(setting, missing, {figures.amount(observed.operations), !observed.trips.empty()});
     if (observed.in_team) share_among_team(planned, mean_count);
     if (count > 1 && !planned.statements.empty())
       take_turns(planned, count, figures.turns(*function.kernel(), planned));
@@ -232,6 +237,7 @@ class RunPlanner {
   const Machine& machine_;
   const Conditions& conditions_;
   GivenSizes labels_;
+  std::vector<double> shares_;
   Scheduler& scheduler_;
   Plan plan_;
 };

@@ -28,8 +28,9 @@ struct ObservedCall {
   Formulas turns;     // By array: how many different ones the calls in a row use.
   Formulas branch, mispredict, trips, locality, span;
   Formula touched_bytes, allocations, allocated_bytes;  // In one call; the first are those of new pages.
-  Formula operations;                                   // Of its own code, in one call.
-  bool in_team = false;                                 // The members of a team share its calls.
+  Formula temporaries;   // The most blocks that it holds at once and then releases.
+  Formula operations;    // Of its own code, in one call.
+  bool in_team = false;  // The members of a team share its calls.
   std::vector<RoughFit> rough_figures;
 };
 
@@ -71,6 +72,10 @@ struct WholeRun {
 // The first label that the code was compiled for another value of, if any.
 [[nodiscard]] std::optional<std::string> miscompiled_label(const WholeRun& run, const GivenSizes& labels);
 [[nodiscard]] bool names_label(const WholeRun& run, const std::string& typed, const std::string& label);
+
+// By call: its part of the run's work, judged by operations alone. A memcpy is one operation, so a call
+// counts for at least the square of its largest size, and the shares may add up to more than 1.
+[[nodiscard]] std::vector<double> shares_of_work(const WholeRun& run, const GivenSizes& labels);
 
 // The label that follows the number of ranks, if the user gave it.
 inline constexpr const char* ranks_label = "ranks";

@@ -152,6 +152,7 @@ void cyclecast_allocate(std::int64_t bytes) {
 
 void cyclecast_release() {
   if (CallTree* tree = this_thread.tree) tree->release();
+  if (Tallies* tallies = this_thread.tallies) tallies->release();
 }
 
 void cyclecast_join_team(std::int32_t threads) {

@@ -31,11 +31,13 @@ void Totals::add(const Totals& other) {
   allocations += other.allocations;
   allocated_bytes += other.allocated_bytes;
   page_faults += other.page_faults;
+  most_held = std::max(most_held, held + other.most_held);
+  held += other.held;
   for (const Tally& tally : other.tallies) add(tally);
 }
 
 void Totals::clear() {
-  operations = allocations = allocated_bytes = page_faults = 0;
+  operations = allocations = allocated_bytes = page_faults = held = most_held = 0;
   tallies.clear();
 }
 
@@ -97,6 +99,7 @@ void Tallies::index(std::int32_t site, std::uintptr_t address) {
 void Tallies::allocate(std::int64_t bytes) {
   ++pending_.allocations;
   pending_.allocated_bytes += bytes;
+  pending_.most_held = std::max(pending_.most_held, ++pending_.held);
 }
 
 void Tallies::move_to(Totals& totals) {

@@ -22,6 +22,7 @@ struct Tally {
 // The part of a call's profile that adds up.
 struct Totals {
   std::int64_t operations = 0, allocations = 0, allocated_bytes = 0, page_faults = 0;
+  std::int64_t held = 0, most_held = 0;  // Blocks that were allocated and not yet released.
   List<Tally> tallies;
 
   void add(const Tally& tally);
@@ -40,6 +41,7 @@ class Tallies {
   void count(std::int32_t site) { ++at(site).tally.events; }
   void work(std::int64_t operations) { pending_.operations += operations; }
   void allocate(std::int64_t bytes);
+  void release() { --pending_.held; }
 
   // Hands over all that was seen since the last time.
   void move_to(Totals& totals);

@@ -1,5 +1,6 @@
 #include "validation/probes/trace.hpp"
 
+#include <algorithm>
 #include <cinttypes>
 #include <cmath>
 #include <cstdlib>
@@ -36,6 +37,7 @@ void write_variant(std::FILE* file, const Variant& variant) {
                       {"operations", totals.operations},
                       {"allocations", totals.allocations},
                       {"allocated_bytes", totals.allocated_bytes},
+                      {"temporaries", totals.most_held - std::max<std::int64_t>(0, totals.held)},
                       {"page_faults", totals.page_faults}});
   write_list(file, "readings", variant.readings, [&](const Readings& readings) {
     const double mean = readings.sum / static_cast<double>(variant.calls);

@@ -56,6 +56,7 @@ class CallReader {
     row().figures["touched_bytes"] = per_call("page_faults") * static_cast<double>(sysconf(_SC_PAGESIZE));
     row().figures["allocations"] = per_call("allocations");
     row().figures["allocated_bytes"] = per_call("allocated_bytes");
+    row().figures["temporaries"] = variant_.at("temporaries");
   }
 
   void add_readings() {

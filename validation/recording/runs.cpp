@@ -65,7 +65,8 @@ std::string inline_table(const std::map<std::string, std::string>& entries) {
 }
 
 bool is_zero_if_absent(const std::string& figure) {
-  return figure == "touched_bytes" || figure == "allocations" || figure == "allocated_bytes";
+  return figure == "touched_bytes" || figure == "allocations" || figure == "allocated_bytes" ||
+         figure == "temporaries";
 }
 
 Run run_of(const Observation& observation, const Labels& labels) {

@@ -18,7 +18,8 @@ constexpr int widest_sample = 24, narrowest_sample = 3;
 // A counter that doubles or halves ends its loop within this many trips.
 constexpr std::uint64_t most_single_trips = 70;
 constexpr std::uint64_t most_trips = std::uint64_t{1} << 62;
-constexpr std::int64_t most_followed_blocks = 20'000'000;  // About a second.
+constexpr double most_followed_blocks = 20e6;  // A few seconds.
+constexpr double values_per_block = 64;        // Copying this many takes as long as following a block.
 
 constexpr int returned = std::numeric_limits<int>::max();  // As a block: out of the function.
 
@@ -100,7 +101,7 @@ class Counter {
   }
 
   bool execute(int frame, Arrival& arrival) {
-    ++followed_;
+    followed_ += 1 + double(arrival.state.size()) / values_per_block;
     counts_.blocks[skeleton_.frames[frame].first_block + arrival.block] += scale_ * arrival.weight;
     for (const Effect& effect : skeleton_.function_of(frame).blocks[arrival.block].effects) {
       if (effect.op != Op::call) {
@@ -289,7 +290,7 @@ class Counter {
       const auto trips = progression.is_ready() ? sure_trips(visit, progression, data_tests) : 0;
       const bool has_no_end = visit.exits.empty() && !deliveries_.are_awaited_in(frame, loop);
       const bool hopeless = !trips && (has_no_end || visit.trip >= most_single_trips);
-      if (hopeless || followed_ > most_followed_blocks) {
+      if (hopeless || followed_ > entry_.effort * most_followed_blocks) {
         counts_.uncounted[skeleton_.frames[frame].first_loop + loop] = visit.must_leave = true;
         step();
         break;
@@ -325,7 +326,7 @@ class Counter {
   std::vector<int> open_frames_;
   double scale_ = 1;  // The trips that the one being followed stands for, in all loops round it.
   std::uint64_t ways_ = 0;
-  std::int64_t followed_ = 0;
+  double followed_ = 0;
   int depth_ = 0, sample_ = widest_sample;
 };
 

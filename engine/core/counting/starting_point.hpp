@@ -43,6 +43,7 @@ struct Entry {
   std::vector<Table> tables;
   std::vector<Delivery> deliveries;
   int team = 1;
+  double effort = 1;  // The share of the usual limit on what is followed.
 };
 
 }  // namespace cyclecast::control

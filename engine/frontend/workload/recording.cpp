@@ -212,6 +212,7 @@ class RecordingReader {
                           .touched_bytes = figure_or(table, "touched_bytes", 0),
                           .allocations = figure_or(table, "allocations", 0),
                           .allocated_bytes = figure_or(table, "allocated_bytes", 0),
+                          .temporaries = figure_or(table, "temporaries", 0),
                           .operations = figure(table.at("operations"))};
     observed.sizes.merge(figures(table, "values"));
     if (const auto divided = table.find("divided")) observed.in_team = divided->flag();
