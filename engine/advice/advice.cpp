@@ -79,7 +79,28 @@ void add_findings(const AdviceSubject& subject, Advice& advice) {
     first += neighbours.size();
   }
   std::ranges::move(headroom_of(subject), std::back_inserter(advice.headroom));
-  if (subject.baseline.is_workload()) advice.data_flow = data_flow_of(subject);
+}
+
+Seconds seconds_of_pass(const AdviceSubject& subject) {
+  Seconds sum;
+  for (const int loop : subject.running) sum += subject.predicted(loop).seconds();
+  return sum;
+}
+
+// A whole run calls a kernel in several phases. The longest of them speaks for all.
+std::vector<Headroom> by_kernel(std::vector<Headroom> rows) {
+  std::ranges::stable_sort(rows, std::greater(), &Headroom::share);
+  std::vector<Headroom> joined;
+  for (Headroom& row : rows) {
+    const auto known = std::ranges::find(joined, row.kernel, &Headroom::kernel);
+    if (known == joined.end()) {
+      joined.push_back(std::move(row));
+    } else {
+      known->share += row.share;
+    }
+  }
+  std::ranges::stable_sort(joined, std::greater(), &Headroom::share);
+  return joined;
 }
 
 std::string verdict_on(const Advice& advice) {
@@ -122,6 +143,7 @@ Advice advise(const Build& build, const Machine& machine, const Conditions& cond
     advice.verdict = "No loop that runs could be modelled, so there is no advice.";
     return advice;
   }
+  Seconds longest_pass;
   for (int pass = 0; pass < std::ssize(baseline.plan.passes); ++pass) {
     const AdviceSubject subject(baseline, pass);
     if (subject.running.empty()) continue;
@@ -129,10 +151,15 @@ Advice advise(const Build& build, const Machine& machine, const Conditions& cond
     add_findings(subject, advice);
     join_passes(changes, std::move(advice.changes));
     advice.changes = std::move(changes);
+    if (baseline.is_workload() && seconds_of_pass(subject) > longest_pass) {
+      longest_pass = seconds_of_pass(subject);
+      advice.data_flow = data_flow_of(subject);
+    }
   }
   ask(all_kinds, advice, baseline);
   std::ranges::stable_sort(advice.changes, std::greater(),
                            [](const Change& change) { return larger(change.gain); });
+  if (build.program->run) advice.headroom = by_kernel(std::move(advice.headroom));
   advice.upgrades = upgrades_of(baseline);
   advice.balance = balance_of(baseline);
   advice.verdict = verdict_on(advice);

@@ -86,7 +86,7 @@ Plan without_traffic_between_calls(const AdviceSubject& workload, const StepUses
   }
   Plan changed = workload.plan;
   remove_accesses(nests_in(changed).body, [&](const Access& access) {
-    const int call = workload.site(workload.loop_of(access.account)).call;
+    const int call = workload.site(workload.loop_of(access.account)).call - workload.first_call;
     return call != (access.stores ? last_writer : first_reader)[access.array];
   });
   return changed;
@@ -138,12 +138,12 @@ DataFlow data_flow_of(const AdviceSubject& workload) {
   const Baseline& baseline = workload.baseline;
   DataFlow flow;
   StepUses uses;
-  for (int call = 0; call < std::ssize(workload.plan.calls); ++call) {
+  for (int call = workload.first_call; call < workload.first_call + workload.calls; ++call) {
     flow.nodes.push_back({workload.plan.program->calls[call].name});
     uses.push_back(uses_of_call(workload, call));
   }
   for (const int loop : workload.running) {
-    flow.nodes[workload.site(loop).call].share +=
+    flow.nodes[workload.site(loop).call - workload.first_call].share +=
         workload.predicted(loop).seconds() / baseline.seconds.one_core;
   }
   for (const Handover& each : handovers(uses)) {

@@ -78,6 +78,9 @@ AdviceSubject::AdviceSubject(const Baseline& whole, int pass)
            .calls = whole.plan.calls,
            .sized = whole.plan.sized},
       sites(sites_in(nests().body)) {
+  const auto own_calls = std::ranges::equal_range(whole.plan.calls, pass, {}, &PlannedCall::pass);
+  first_call = static_cast<int>(own_calls.begin() - whole.plan.calls.begin());
+  calls = static_cast<int>(own_calls.size());
   for (PlannedCall& call : plan.calls) call.pass = 0;
   for (int i = 0; i < std::ssize(whole.plan.loops); ++i) {
     const LoopSite& own = whole.plan.loops[i].site;

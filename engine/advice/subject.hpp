@@ -105,8 +105,9 @@ class AdviceSubject {
                                   int depth = max_nest_depth) const;
 
   const Baseline& baseline;
-  Plan plan;           // With this pass alone, and its loops ...
-  int first_loop = 0;  // ... which start here in the baseline's.
+  Plan plan;                      // With this pass alone, and its loops ...
+  int first_loop = 0;             // ... which start here in the baseline's.
+  int first_call = 0, calls = 0;  // Those of the plan's calls that are in this pass.
   std::vector<Site> sites;
   std::vector<Spot> spots;
   std::vector<int> running;  // The loops for which is_running() holds.

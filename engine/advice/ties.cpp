@@ -114,9 +114,11 @@ void Ties::add_use(Node& node, int call, const VariableUse& use) const {
     node.unseen = variable.name;
     return;
   }
-  if (variable.array >= 0) {
-    const int array = subject_.plan.calls[call].arrays[variable.array];
-    node.touches.push_back({array_thing(array), variable.name, use.writes});
+  const std::vector<int>& arrays = subject_.plan.calls[call].arrays;
+  if (variable.array >= std::ssize(arrays)) {  // The call is only estimated.
+    node.unseen = subject_.plan.program->calls[call].name;
+  } else if (variable.array >= 0) {
+    node.touches.push_back({array_thing(arrays[variable.array]), variable.name, use.writes});
   }
   // Each function has its own name for the object that holds a member.
   const std::string thing = variable.kind == Variable::Kind::shared

@@ -38,7 +38,7 @@ struct LinkTraffic {
   Bytes scattered;     // The part of in() at addresses that come from data: no prefetcher sees it coming.
   Bytes strided;       // The part of in() that skips lines from one iteration to the next.
   double streams = 0;  // Sequential streams that miss at the same time on one core.
-  Bytes run;           // The mean length of such a stream before it jumps.
+  Bytes run;           // The rest of in(), for each time that such a stream starts afresh.
 
   [[nodiscard]] Bytes in() const { return loaded + allocated; }
   [[nodiscard]] Bytes out() const { return written_back + evicted + streamed; }

@@ -9,6 +9,13 @@ namespace {
 // A prefetcher runs at least this many lines ahead, so it does not notice a shorter jump. A judgement.
 constexpr double lines_ahead = 4;
 
+// Whether rows that lie `step` apart are one stream. Short ones are even if they are taken from the last to
+// the first.
+bool continues(double run, double step, Bytes line) {
+  const double reach = lines_ahead * line.value;
+  return step != 0 && (std::abs(step - run) <= reach || (std::abs(run) <= reach && std::abs(step) <= reach));
+}
+
 }  // namespace
 
 Stream stream_of(const Access& access, std::span<const double> trips, bool innermost, double executions,
@@ -25,11 +32,8 @@ Stream stream_of(const Access& access, std::span<const double> trips, bool inner
   if (std::abs(stride) > line.value + access.bytes - 1) return {.kind = Stream::Kind::strided};
   if (!innermost) return {};
   double run = stride * trips[depth];
-  for (--depth; depth >= 0 && !draws() && std::abs(access.strides[depth] - run) <= lines_ahead * line.value &&
-                access.strides[depth] != 0;
-       --depth) {
+  for (--depth; depth >= 0 && !draws() && continues(run, access.strides[depth], line); --depth)
     run = access.strides[depth] * trips[depth];
-  }
   const double first_lines = draws() ? std::min(1.0, line.value / std::abs(run)) : 0;
   return {.kind = Stream::Kind::sequential,
           .scattered = access.scatter ? first_lines * (1 - access.scatter->locality) : 0,
@@ -37,18 +41,17 @@ Stream stream_of(const Access& access, std::span<const double> trips, bool inner
           .run = Bytes{std::max(line.value, std::abs(run))}};
 }
 
-// Until it is finished, `run` holds the sum over the streams of 1 / their run.
+// Until it is finished, `run` holds how many runs begin.
 void add_stream(const Stream& stream, Bytes fetched, LinkTraffic& link) {
   link.scattered += fetched * stream.scattered;
   if (stream.kind == Stream::Kind::strided) link.strided += fetched;
   if (stream.kind != Stream::Kind::sequential || stream.passed.value <= 0) return;
-  const double missing = std::min(1.0, fetched / stream.passed);
-  link.streams += missing;
-  link.run.value += missing / stream.run.value;
+  link.streams += std::min(1.0, fetched / stream.passed);
+  link.run.value += fetched * (1 - stream.scattered) / stream.run;
 }
 
 void finish_streams(LinkTraffic& link) {
-  if (link.run.value > 0) link.run.value = link.streams / link.run.value;
+  if (link.run.value > 0) link.run = (link.in() - link.scattered - link.strided) / link.run.value;
 }
 
 }  // namespace cyclecast

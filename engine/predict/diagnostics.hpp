@@ -73,6 +73,9 @@ inline constexpr DiagnosticOf<> vector_version_skipped{
     "its vector version never runs, as the compiler's checks of lengths, strides and overlap fail"};
 inline constexpr DiagnosticOf<std::string> made_library_call{"made-library-call", Role::note,
                                                              "the compiler made it a call to {0}"};
+inline constexpr DiagnosticOf<std::string> rows_wait_for_each_other{
+    "rows-wait", Role::assumption,
+    "each row reads the element of {0} that the row before it stored, and waits for it"};
 inline constexpr DiagnosticOf<std::string> is_library_call{"is-library-call", Role::note,
                                                            "it is a call to {0}"};
 inline constexpr DiagnosticOf<std::string> library_stores{

@@ -86,14 +86,12 @@ std::vector<Extra> extras_of(const Program& program, const GivenSizes& labels, c
   std::vector<Extra> extras{{Extra::Kind::page_faults, "page faults"},
                             {Extra::Kind::allocations, "allocation"}};
   extras[0].shared = !std::ranges::all_of(program.calls, &Call::serial);
-  std::vector<double> touched(run.phases.size()), mapped = remapped_bytes(run, labels);
-  for (const ObservedCall& call : run.calls) {
-    const double calls = amount(run.phases[call.phase].repeats) * amount(call.count);
-    touched[call.phase] += calls * amount(call.touched_bytes);
-    extras[1].count += calls * amount(call.allocations);
-  }
-  for (std::size_t phase = 0; phase < touched.size(); ++phase)
-    extras[0].count += std::max(touched[phase], mapped[phase]) / bytes_per_fault.value;
+  for (const ObservedCall& call : run.calls)
+    extras[1].count += amount(run.phases[call.phase].repeats) * amount(call.count) * amount(call.allocations);
+  const std::vector<double> mapped = remapped_bytes(run, labels);
+  for (std::size_t phase = 0; phase < mapped.size(); ++phase)
+    extras[0].count +=
+        std::max(amount(run.phases[phase].touched_bytes), mapped[phase]) / bytes_per_fault.value;
   for (const Phase& phase : run.phases) {
     const auto in_all = [&](const Formula& each) { return amount(phase.repeats) * amount(each); };
     const auto add_host_time = [&](const auto& use) {

@@ -13,6 +13,7 @@ namespace {
 constexpr double longest_predicted_loop = 128;
 // A judgement: a recurrence that takes this share of a trip sets its pace.
 constexpr double pacing_share = 0.9;
+constexpr double ordered_locality = 0.5;
 
 bool moves(const SourceAccess& access, const SourceLoop& loop) {
   return (access.address.counters() >> loop.depth & 1U) != 0 || access.index;
@@ -241,6 +242,22 @@ class Coster {
           says::unexplained_branch({}, 100 * choice_at(bound_.data.branch, {}).value_or(even_odds)));
   }
 
+  // As in a Gauss-Seidel sweep or a triangular solve: a row gathers, from nearby, what the serial rows before
+  // it stored.
+  [[nodiscard]] const Array* array_swept_in_place() const {
+    const SourceLoop& rows = bound_.kernel.loops[source_.parent];
+    for (const SourceAccess& gather : source_.accesses) {
+      const Array& array = bound_.kernel.arrays[gather.array];
+      const auto is_result = [&](const SourceAccess& access) {
+        return access.stores && access.array == gather.array && moves(access, rows);
+      };
+      if (gather.index && !gather.stores && !rows.parallel && std::ranges::any_of(rows.accesses, is_result) &&
+          choice_for(bound_.data.locality, array.name).value_or(0) >= ordered_locality)
+        return &array;
+    }
+    return nullptr;
+  }
+
   // Short rows can go no faster than the window overlaps their chains.
   void add_chain(double entries, double hosted) {
     const PortModel& model = sources_.timetable.model();
@@ -253,6 +270,13 @@ class Coster {
     }
     chain = {row_.latency, Iterations{hosted / entries}, stretches_in_flight(row_.occupancy, model)};
     all_.add(std::max(Cycles{}, chain.latency * entries / chain.in_flight - all_.total));
+    if (const Array* swept = array_swept_in_place()) {
+      // The result of the row before enters halfway along, on average.
+      const Cycles before_it =
+          trip.recurrence * Trips{std::max(0.0, stretch_of(*shape_.steady).trips / entries - 1) / 2};
+      all_.add(std::max(Cycles{}, (row_.latency - before_it) * entries - all_.total));
+      diagnostics_.push_back(says::rows_wait_for_each_other({}, swept->name));
+    }
   }
 
   void finish(double entries) {

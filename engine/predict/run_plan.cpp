@@ -20,6 +20,8 @@ namespace {
 constexpr double largest_fitted_count = 0x1p53;
 // These bound the time that goes to minor calls, such as a parser's.
 constexpr double share_for_full_effort = 0.05, least_effort = 1e-3;
+// The assumptions about calls with less of the work would bury those that matter.
+constexpr double least_mentioned_share = 1e-3;
 
 GivenSizes labels_for(const Program& program, const Conditions& conditions) {
   const WholeRun& run = *program.run;
@@ -43,13 +45,17 @@ GivenSizes labels_for(const Program& program, const Conditions& conditions) {
   return labels;
 }
 
-void add_roughest_fit(Diagnostics& diagnostics, const WholeRun& run) {
+void add_roughest_fit(Diagnostics& diagnostics, const WholeRun& run, const GivenSizes& labels) {
   std::vector<RoughFit> fits;
   for (const Phase& phase : run.phases) std::ranges::copy(phase.rough_figures, std::back_inserter(fits));
-  for (const ObservedCall& call : run.calls) std::ranges::copy(call.rough_figures, std::back_inserter(fits));
+  const std::vector<double> shares = shares_of_work(run, labels);
+  for (std::size_t call = 0; call < shares.size(); ++call) {
+    if (shares[call] >= least_mentioned_share)
+      std::ranges::copy(run.calls[call].rough_figures, std::back_inserter(fits));
+  }
   if (fits.empty()) return;
   const RoughFit& worst = *std::ranges::max_element(fits, {}, &RoughFit::miss);
-  diagnostics.push_back(worst.miss > 0 ? says::rough_fits({}, fits.size(), worst.figure, 100 * worst.miss)
+  diagnostics.push_back(worst.miss > 0 ? says::rough_fits({}, worst.figure, 100 * worst.miss)
                                        : says::unchecked_fits({}));
 }
 
@@ -62,7 +68,7 @@ Diagnostics assumed_of_run(const Program& program, const GivenSizes& labels, con
                               ? says::label_never_varied({}, name, *seen.begin())
                               : says::label_extrapolated({}, name, *seen.begin(), *seen.rbegin()));
   }
-  if (labels != run.labels) add_roughest_fit(diagnostics, run);
+  if (labels != run.labels) add_roughest_fit(diagnostics, run, labels);
   if (team.ranks != run.ranks && !labels.contains(ranks_label))
     diagnostics.push_back(says::ranks_are_copies({}, team.ranks, run.ranks));
   if (team.threads() > 1 && std::ranges::all_of(program.calls, &Call::serial) &&
@@ -138,8 +144,8 @@ class CallFigures {
   const GivenSizes& labels_;
 };
 
-// What a function calls beyond its unit has a row of its own, as it has itself when it recurses. So the
-// caller pays only for the call.
+// What a function calls beyond its unit has a row of its own, as it has itself when it recurses, and so has
+// allocation. So the caller pays only for the call.
 std::map<std::string, Cycles> prices_of_callees(const Function& function, const PortModel& model) {
   const auto& emitted = std::get<NestedLoops>(function.body).emitted;
   if (!emitted) return {};
@@ -149,7 +155,11 @@ std::map<std::string, Cycles> prices_of_callees(const Function& function, const 
     for (const control::CallSite& site : caller.calls) {
       const bool followed = site.callee != caller.symbol &&
                             std::ranges::count(at_hand, site.callee, &control::Function::symbol) > 0;
-      if (!followed && site.service == control::Service::opaque && !is_costly_math(site.callee) &&
+      using enum control::Service;
+      const bool is_for_memory =
+          site.service == allocate || site.service == allocate_into || site.service == release;
+      if (is_for_memory) prices[site.callee] = bare_call(model);
+      if (!followed && site.service == opaque && !is_costly_math(site.callee) &&
           !listed_price(site.callee, {}, model, 0))
         prices[site.callee] = bare_call(model);
     }
@@ -224,6 +234,9 @@ class RunPlanner {
                               std::clamp(shares_[number] / share_for_full_effort, least_effort, 1.0)};
     CallPlan planned =
         plan_or_estimate(setting, missing, {figures.amount(observed.operations), !observed.trips.empty()});
+    if (shares_[number] < least_mentioned_share)
+      std::erase_if(planned.diagnostics,
+                    [](const Diagnostic& each) { return each.kind->role != Role::unknown; });
     if (observed.in_team) share_among_team(planned, mean_count);
     if (count > 1 && !planned.statements.empty())
       take_turns(planned, count, figures.turns(*function.kernel(), planned));

@@ -27,10 +27,10 @@ struct ObservedCall {
   Formulas sizes;     // With the real numbers that branches compare.
   Formulas turns;     // By array: how many different ones the calls in a row use.
   Formulas branch, mispredict, trips, locality, span;
-  Formula touched_bytes, allocations, allocated_bytes;  // In one call; the first are those of new pages.
-  Formula temporaries;   // The most blocks that it holds at once and then releases.
-  Formula operations;    // Of its own code, in one call.
-  bool in_team = false;  // The members of a team share its calls.
+  Formula allocations, allocated_bytes;  // In one call.
+  Formula temporaries;                   // The most blocks that it holds at once and then releases.
+  Formula operations;                    // Of its own code, in one call.
+  bool in_team = false;                  // The members of a team share its calls.
   std::vector<RoughFit> rough_figures;
 };
 
@@ -47,9 +47,9 @@ struct MessageUse {
   std::optional<Formula> bytes;
 };
 
-// All its figures but the first are for one repeat.
 struct Phase {
   Formula repeats = 1;
+  Formula touched_bytes;  // Of new pages, in all repeats. The figures below are for one.
   std::vector<LibraryUse> libraries;
   std::vector<MessageUse> messages;
   std::vector<RoughFit> rough_figures;

@@ -54,7 +54,10 @@ void write_hardware(std::ostream& out, const Advice& advice, Style style) {
 Table headroom_table(const Advice& advice) {
   Table table("lrrlrlr",
               {"kernel", "share", "1 core", "bound", counted(advice.team, "core"), "bound", "flop/B"});
+  constexpr double least_listed_share = 0.005;  // A whole program has hundreds of kernels with less.
+  const bool is_whole_run = advice.explanation.prediction.program->run != nullptr;
   for (const Headroom& row : advice.headroom) {
+    if (is_whole_run && row.share < least_listed_share) continue;
     table.add({row.kernel, percent_text(row.share), factor_text(row.distance.one_core), row.bound.one_core,
                factor_text(row.distance.team), row.bound.team,
                row.intensity ? figure(row.intensity->value) : "-"});

@@ -1,1 +1,1 @@
-cyclecast_test_program(layout cyclecast_support)
+cyclecast_tests(layout cyclecast_support)

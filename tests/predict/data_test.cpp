@@ -26,6 +26,43 @@ void spmv(int n, const int *start, const int *column, const double *value, const
             2500);
 }
 
+// `rows` is the head of the loop over i, and `result` the array that each row stores.
+LoopPrediction sweep(const std::string& rows, const std::string& result, double n, double locality) {
+  const SourceText source("sweep.c",
+                          "void sweep(long n, long m, const int *column, const double *a, const double *d, "
+                          "double *x, double *y) {\n" +
+                              rows + R"( {
+  double sum = 0;
+  for (long k = 0; k < m; ++k) sum += a[m * i + k] * x[column[m * i + k]];
+)" + result + "[i] = sum / d[i];\n}}\n");
+  return loop_of(source.predict({{"n", n}, {"m", 8}}, {.locality = {{"", locality}}}), "sweep");
+}
+
+TEST(Data, RowsOfASweepInPlaceWaitForEachOther) {
+  const auto slowdown = [](double locality) {
+    const std::string rows = "for (long i = 0; i < n; ++i)";
+    return sweep(rows, "x", 100, locality).seconds() / sweep(rows, "y", 100, locality).seconds();
+  };
+  EXPECT_GT(slowdown(1), 1.5);
+  EXPECT_NEAR(slowdown(0), 1, 0.05);
+}
+
+TEST(Data, ShortRowsAreOneStreamInEitherOrder) {
+  const LoopPrediction backwards = sweep("for (long i = n - 1; i >= 0; --i)", "y", 1e7, 1);
+  EXPECT_GT(result_of(backwards).traffic.back().run.value, 1e6);
+}
+
+TEST(Data, ASmallTableDoesNotShortenTheStreamsBesideIt) {
+  const SourceText source("table.c", R"(
+void weigh(long n, const double *table, const double *x, double *y) {
+  for (long i = 0; i < n; ++i)
+    for (int k = 0; k < 64; ++k) y[k] += table[k] * x[8 * i];
+}
+)");
+  const Bytes run = result_of(loop_of(source.predict({{"n", 1e8}}, {}, true), "weigh")).traffic.back().run;
+  EXPECT_GT(run.value, 1e6);
+}
+
 TEST(Data, ArgumentsSettleBranchesAndDataWeighsThem) {
   const SourceText source("branch.c", R"(
 double costly(double);

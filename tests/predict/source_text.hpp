@@ -24,8 +24,9 @@ class SourceText {
       : machine(load_machine(machine_name)),
         planner(planner_for({folder.write(name, text), function, build}, machine)) {}
 
-  [[nodiscard]] Prediction predict(GivenSizes sizes, DataOptions data = {}) const {
-    const Conditions conditions{std::move(sizes), std::move(data)};
+  [[nodiscard]] Prediction predict(GivenSizes sizes, DataOptions data = {}, bool cold = false) const {
+    Conditions conditions{std::move(sizes), std::move(data)};
+    conditions.cold = cold;
     return evaluate(planner.plan(machine, conditions), machine, conditions);
   }
 

@@ -47,6 +47,10 @@ int main(int argc, char** argv) {
   EXPECT_NEAR(loop_of(large, "smooth")["traffic"].back()["bytes_in"], 16, 0.2);
   EXPECT_EQ(loop_of(predicted("-p n=300"), "smooth")["traffic"].back()["bytes_in"], 0);
   EXPECT_THAT(large["commands"].dump(), HasSubstr("gcc"));
+  // The recorded arrays fit a few pages, yet each page of the large ones faults, and at most thrice.
+  const double pages = 2 * 4000.0 * 4000 * 8 / 4096;
+  EXPECT_THAT(row_of(large, "page faults")["calls"].get<double>(),
+              ::testing::AllOf(::testing::Gt(pages / 2), ::testing::Lt(3 * pages)));
 }
 
 TEST_F(Project, CMakeLaunchesItForClassesThatAllocateInEachStep) {

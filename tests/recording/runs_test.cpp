@@ -94,5 +94,32 @@ TEST_F(DataProject, IsMeasuredWithoutItsProbes) {
   EXPECT_EQ(report["predicted_seconds"], predicted("-p n=1000 -- -mno-avx")["seconds"]);
 }
 
+// The time loop is round a function without loops, and data decides how the cells fall into three parts.
+TEST_F(Project, AStepOverUnevenPartsIsAPhaseThatGrowsWithTheWhole) {
+  sandbox.write("parts.c", R"(#include <stdlib.h>
+void scale(int length, double* x) {
+  for (int i = 0; i < length; ++i) x[i] *= 3;
+}
+void each_part(const int* cut, double* x) {
+  for (int part = 0; part < 3; ++part) scale(cut[part + 1] - cut[part], x + cut[part]);
+}
+static void step(const int* cut, double* x) { each_part(cut, x); }
+int main(int argc, char** argv) {
+  const int n = atoi(argv[1]), cells = n * n;
+  const int cut[] = {0, n % 7 * cells / 20, cells / 2 + n % 11 * cells / 30, cells};
+  double* x = calloc(cells, 8);
+  for (int time = 0; time < 9; ++time) step(cut, x);
+}
+)");
+  ASSERT_TRUE(ended(type("cyclecast wrap gcc -O2 parts.c -o app"), 0));
+  ASSERT_TRUE(ended(record_at("30 45 60", "./app $n"), 0));
+  EXPECT_THAT(recording(), HasSubstr("loop = \"parts.c:13\"\nrepeats = 9\n"));
+  const auto run = predicted("-p n=3000");
+  double cells = 0;
+  for (const auto& loop : run["loops"])
+    cells += loop["function"] == "scale" ? loop["iterations"].get<double>() : 0;
+  EXPECT_NEAR(cells, 9e6, 1e4);
+}
+
 }  // namespace
 }  // namespace cyclecast

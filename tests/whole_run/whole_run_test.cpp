@@ -128,11 +128,48 @@ TEST_F(RecordedRun, KnowsCallsThatGoRoundManyArrays) {
   EXPECT_NEAR(bytes_from_memory(100'000), 8, 0.2);
 }
 
+TEST_F(RecordedRun, AdviceTakesTheDataFlowOfTheLongestPhase) {
+  record_steps_with(
+      "[[phase]]\n[[phase.call]]\nfunction = 'step'\nunit = 0\noperations = 9\nsizes = { n = 10 }\n");
+  const Outcome outcome = type("advise run.toml -m xeon-e5-2680 -p cells=1e8 --json");
+  ASSERT_TRUE(ended(outcome, 0));
+  const std::string flow = json::parse(outcome.output)["data_flow"].dump();
+  EXPECT_THAT(flow, ::testing::AllOf(HasSubstr("scale"), ::testing::Not(HasSubstr("step"))));
+}
+
+TEST_F(RecordedRun, NoAdviceJoinsLoopsAcrossAnEstimatedCall) {
+  const std::string scale_back =
+      "[[phase.call]]\nfunction = 'scale'\nunit = 0\noperations = '6 * cells'\nsizes = { n = 'cells' "
+      "}\narrays = { to = 'b', from = 'a' }\n";
+  const auto advice_with = [&](const std::string& between) {
+    record_steps_with(between + scale_back);
+    const Outcome outcome = type("advise run.toml -m xeon-e5-2680 -p cells=1e8 --json");
+    EXPECT_TRUE(ended(outcome, 0));
+    return json::parse(outcome.output)["changes"].dump();
+  };
+  EXPECT_THAT(advice_with(""), HasSubstr("fusion"));
+  EXPECT_THAT(advice_with("[[phase.call]]\nfunction = 'weigh'\nunit = 0\noperations = 9\nsizes = { n = 4e18 "
+                          "}\narrays = { x = 'a' }\n"),
+              ::testing::Not(HasSubstr("fusion")));
+  EXPECT_EQ(predicted()["loops"][1]["status"], "estimated");
+}
+
+TEST_F(RecordedRun, TemporariesFaultAgainOnceTheHeapIsTrimmed) {
+  const auto faults_with = [&](int held) {
+    record_steps_with(fmt::format("allocations = 4\nallocated_bytes = 4194304\ntemporaries = {}\n", held));
+    const json run = predicted();
+    return run["profile"][0]["name"] == "page faults" ? run["profile"][0]["calls"].get<double>() : 0;
+  };
+  EXPECT_EQ(faults_with(1), 0);
+  EXPECT_EQ(faults_with(4), 10 * (1024 - 32));  // The heap keeps 128 KiB.
+}
+
 TEST_F(RecordedRun, HasRowsForPagesLibrariesAndMessages) {
   record_steps_with(
-      "touched_bytes = 409600\nallocations = 3\n"
+      "allocations = 3\n"
       "[[phase.library]]\nname = 'fwrite'\ncalls = 2\nnanoseconds = '2 * cells'\n"
-      "[[phase.mpi]]\nname = 'MPI_Barrier'\ncalls = 1\nnanoseconds = 1e9\n",
+      "[[phase.mpi]]\nname = 'MPI_Barrier'\ncalls = 1\nnanoseconds = 1e9\n"
+      "[[phase]]\ntouched_bytes = 4096000\n",
       "ranks = 4\nclock = 5.4e9");
   const json run = predicted(
       "--set system.page_fault=2us --set system.page_release=1us "

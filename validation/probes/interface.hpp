@@ -34,6 +34,7 @@ struct Path {
 
 enum class CallKind : std::int32_t {
   wrapped,
+  relay,    // To a part of the caller, which makes calls in turn.
   unknown,  // To another object file, which may or may not be wrapped.
   fork      // Opens a parallel region.
 };

@@ -63,8 +63,7 @@ void write_node(std::FILE* file, const Node& node) {
                       {"began", node.began},
                       {"wrapped_calls", node.wrapped_calls},
                       {"nanoseconds", node.nanoseconds},
-                      {"sent_bytes", node.sent_bytes},
-                      {"merged", node.variants.merged()}});
+                      {"sent_bytes", node.sent_bytes}});
   write_list(file, "variants", node.variants.all(), [&](const Variant& each) { write_variant(file, each); });
   List<const Node*> own;
   for (const auto& [site, child] : node.children) {

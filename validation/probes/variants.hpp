@@ -34,7 +34,6 @@ class Variants {
            Totals& totals);
 
   [[nodiscard]] const List<Variant>& all() const { return variants_; }
-  [[nodiscard]] bool merged() const { return merged_; }
 
  private:
   [[nodiscard]] Variant* find(std::span<const Path> paths, std::span<const std::int64_t> values);

@@ -11,7 +11,6 @@
 namespace cyclecast::recording {
 namespace {
 
-constexpr int highest_degree = 4;  // Three dimensions and time.
 constexpr double most_forms = 3000;
 constexpr int widest_halo = 8;
 
@@ -20,6 +19,8 @@ constexpr int widest_halo = 8;
 constexpr double most_bits_share = 0.6;
 // ... and an inexact one must miss by this much less to earn its second term.
 constexpr double price_of_a_term = 0.01;
+// A busy neighbour can slow one run by less than this factor, and then no one term meets the others.
+constexpr double least_growth_in_noise = 1.8, most_miss_of_growth = 0.35;
 
 std::vector<std::vector<int>> all_powers(const std::vector<bool>& varies) {
   std::vector<std::vector<int>> all{{}};
@@ -184,7 +185,7 @@ std::optional<Fitter::Polynomial> Fitter::exact(const std::vector<double>& figur
   return best;
 }
 
-Fit Fitter::approximate(const std::vector<double>& figures, std::size_t most_terms) const {
+Fit Fitter::approximate(const std::vector<double>& figures, std::size_t most_terms, int most_degree) const {
   const std::size_t last = figures.size() - 1;
   const std::size_t largest = std::ranges::max_element(figures) - figures.begin();
   const auto miss_of = [&](const Polynomial& polynomial) {
@@ -200,7 +201,9 @@ Fit Fitter::approximate(const std::vector<double>& figures, std::size_t most_ter
   };
   Polynomial best{{{&forms_.front().terms.front(), figures[last]}}};
   for (const Form& form : forms_) {
-    if (form.terms.size() > most_terms || form.terms.back().shift != 0) continue;
+    if (form.terms.size() > most_terms || form.terms.back().shift != 0 ||
+        form.terms.back().degree() > most_degree)
+      continue;
     Polynomial polynomial = solved(form, figures);
     // A leading term that explains little of the runs would still decide all that lies beyond them.
     const double share =
@@ -220,6 +223,7 @@ Fit Fitter::written(const Polynomial& polynomial) const {
   for (const auto& [term, coefficient] : std::views::reverse(polynomial.terms)) {
     if (coefficient == 0) continue;
     fit.constant &= term->degree() == 0;
+    fit.degree = std::max(fit.degree, term->degree());
     fit.formula += fit.formula.empty() ? (coefficient < 0 ? "-" : "") : (coefficient < 0 ? " - " : " + ");
     std::string product =
         std::abs(coefficient) == 1 && term->degree() > 0 ? "" : decimal(std::abs(coefficient));
@@ -238,14 +242,18 @@ Fit Fitter::written(const Polynomial& polynomial) const {
   return fit;
 }
 
-Fit Fitter::count(const std::vector<double>& figures) const {
+Fit Fitter::count(const std::vector<double>& figures, int most_degree) const {
   if (std::ranges::count(figures, figures.front()) == std::ssize(figures)) return {decimal(figures.front())};
   const auto polynomial = exact(figures);
-  return polynomial ? written(*polynomial) : approximate(figures, 2);
+  return polynomial ? written(*polynomial) : approximate(figures, figures.size() > 2 ? 2 : 1, most_degree);
 }
 
 Fit Fitter::noisy(const std::vector<double>& figures) const {
-  return figures.size() == 1 ? Fit{decimal(figures.front())} : approximate(figures, 1);
+  if (figures.size() == 1) return {decimal(figures.front())};
+  const auto [least, most] = std::ranges::minmax(figures);
+  const Fit growing = approximate(figures, 1, highest_degree);
+  if (most >= least_growth_in_noise * least && growing.miss <= most_miss_of_growth) return growing;
+  return {decimal(figures.back()), true, most > 0 ? 1 - (least / most) : 0};
 }
 
 }  // namespace cyclecast::recording

@@ -11,10 +11,13 @@
 
 namespace cyclecast::recording {
 
+constexpr int highest_degree = 4;  // Three dimensions and time.
+
 struct Fit {
   std::string formula;         // A number, or an expression with + - * / ^ and parentheses.
   bool constant = true;        // It is a number.
   std::optional<double> miss;  // Empty if it is exact; else the largest relative miss among the runs.
+  int degree = 0;
 };
 
 class Fitter {
@@ -22,8 +25,9 @@ class Fitter {
   // `points` has the labels' values for each run. No two are the same.
   Fitter(std::vector<std::string> labels, std::vector<std::vector<double>> points);
 
-  [[nodiscard]] Fit count(const std::vector<double>& figures) const;
-  // One term only: with two, noise would pass for steep growth.
+  // `most_degree` binds only a fit that is not exact.
+  [[nodiscard]] Fit count(const std::vector<double>& figures, int most_degree = highest_degree) const;
+  // One term only: with two, noise would pass for steep growth. It is a constant unless the growth is clear.
   [[nodiscard]] Fit noisy(const std::vector<double>& figures) const;
 
  private:
@@ -54,7 +58,8 @@ class Fitter {
   [[nodiscard]] static std::optional<Polynomial> rounded(const Polynomial& real,
                                                          const std::vector<double>& figures);
   [[nodiscard]] std::optional<Polynomial> exact(const std::vector<double>& figures) const;
-  [[nodiscard]] Fit approximate(const std::vector<double>& figures, std::size_t most_terms) const;
+  [[nodiscard]] Fit approximate(const std::vector<double>& figures, std::size_t most_terms,
+                                int most_degree) const;
   [[nodiscard]] Fit written(const Polynomial& polynomial) const;
 
   std::vector<std::string> labels_;

@@ -14,6 +14,9 @@ namespace cyclecast::recording {
 // By key in the file. That of a table's entry is "TABLE.ENTRY", as in "sizes.n".
 using Figures = std::map<std::string, double>;
 
+// The calls from one place with different sizes are its variants. Their keys differ only after this.
+constexpr char variant_mark = '/';
+
 struct Row {
   enum class Kind { call, library, mpi };
   Kind kind = Kind::call;
@@ -35,6 +38,7 @@ struct Phase {
   std::string loop;  // Empty if it runs once.
   double repeats = 1;
   std::vector<Row> rows;
+  double touched_bytes = 0;  // Of new pages, in all repeats.
 };
 
 struct Unobserved {

@@ -58,7 +58,8 @@ class ArrayNames {
 void add_call(const Event& event, Phase& phase, ArrayNames& names) {
   Row& row = phase.rows.emplace_back(event.call.row);
   const double count = row.figures["count"] = event.calls / phase.repeats;
-  row.key = key_for(phase.loop + row.key);
+  row.key = key_for(phase.loop + event.context) + variant_mark + row.key;
+  phase.touched_bytes += event.calls * row.figures.extract("touched_bytes").mapped();
   for (const auto& [array, address] : event.call.addresses) row.arrays[array] = names.of(address, array);
   for (const auto& [array, turns] : event.call.turns) {
     if (count > 1 && turns > 1) row.figures["turns." + array] = std::min(turns, std::ceil(count));

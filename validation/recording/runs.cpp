@@ -65,8 +65,7 @@ std::string inline_table(const std::map<std::string, std::string>& entries) {
 }
 
 bool is_zero_if_absent(const std::string& figure) {
-  return figure == "touched_bytes" || figure == "allocations" || figure == "allocated_bytes" ||
-         figure == "temporaries";
+  return figure == "allocations" || figure == "allocated_bytes" || figure == "temporaries";
 }
 
 Run run_of(const Observation& observation, const Labels& labels) {
@@ -91,9 +90,13 @@ Run run_of(const Observation& observation, const Labels& labels) {
       arguments[std::to_string(place)] = std::strtod(&word[digits], nullptr);
   }
   run.flags = source_hash(all_flags);
+  Figures& memory = run.figures[memory_key] = {{"touched_bytes", 0}, {"allocated_bytes", 0}};
   for (const Phase& phase : observation.phases) {
     run.figures[phase.key] = {{"repeats", phase.repeats}};
+    memory["touched_bytes"] += phase.touched_bytes;
     for (const Row& row : phase.rows) {
+      if (row.kind == Row::Kind::call)
+        memory["allocated_bytes"] += row.figures.at("count") * row.figures.at("allocated_bytes");
       Figures& figures = run.figures[row.key] = row.figures;
       std::erase_if(figures,
                     [](const auto& figure) { return figure.second == 0 && is_zero_if_absent(figure.first); });

@@ -11,6 +11,8 @@ constexpr int recording_format = 2;
 
 // Among a run's figures: the whole numbers that the command's words end with, by place, and those of -D.
 constexpr const char *arguments_key = "arguments", *macros_key = "macros";
+// ... and the bytes of all new pages, beside those that one repeat of each phase allocates.
+constexpr const char* memory_key = "memory";
 
 // Where the digits start that end this word.
 [[nodiscard]] inline std::size_t number_at_end(const std::string& word) {

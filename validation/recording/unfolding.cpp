@@ -68,7 +68,7 @@ class Unfolder {
                                                        variant.at("calls").get<double>() * around.copies,
                                                        variant.at("began"), around.loop});
       Row& row = event.call.row;
-      row.key = fmt::format("{} {}", around.key, node.at("merged") != 0 ? -1 : number++);
+      row.key = std::to_string(number++);
       row.caller = around.caller;
       row.unit = unit_of(trace_.note_of(node));
       row.divided = around.divided;
@@ -89,6 +89,7 @@ class Unfolder {
         node.at("site").get<int>() - static_cast<int>(&site - &trace_.note_of(node).at("sites")[0]);
     for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop)
       around.loop = loop_at(first_site + loop->get<int>(), around);
+    if (site.at("relays")) return visit_children(node, around);
 
     const double calls = node.at("calls"), outside = calls - node.at("wrapped_calls").get<double>();
     if (site.at("forks")) {
@@ -150,7 +151,7 @@ class Unfolder {
   static bool has_call_at(const Json& node, const Json& site, const Trace& trace) {
     return std::ranges::any_of(node.at("children"), [&](const Json& child) {
       return child.at("site") == site ||
-             (trace.site_of(child).value("forks", false) && has_call_at(child, site, trace));
+             (!trace.site_of(child).contains("function") && has_call_at(child, site, trace));
     });
   }
 

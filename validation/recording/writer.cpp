@@ -7,13 +7,15 @@
 
 #include "engine/support/settings.hpp"
 #include "engine/support/text.hpp"
-#include "validation/recording/fit.hpp"
+#include "validation/recording/run_fits.hpp"
 #include "validation/wrapping/link_note.hpp"
 
 namespace cyclecast::recording {
 namespace {
 
 using Entries = std::map<std::string, std::string>;
+
+std::string value_toml(const Fit& fit) { return fit.constant ? fit.formula : toml_string(fit.formula); }
 
 std::string list_toml(std::vector<std::string> words) {
   std::ranges::transform(words, words.begin(), toml_string);
@@ -42,7 +44,7 @@ std::string lines_of(const Entries& entries) {
 class Writer {
  public:
   Writer(const Observation& observation, const std::vector<Run>& runs)
-      : observation_(observation), runs_(runs) {}
+      : observation_(observation), runs_(runs), fits_(runs) {}
 
   std::string text() {
     std::string text = heading() + labels() + "\n[headers]\n";
@@ -58,10 +60,10 @@ class Writer {
     for (const auto& [function, cause] : observation_.unobserved)
       text += "\n[[unknown]]\n" + text_line("function", function) + text_line("cause", cause);
     for (const Phase& phase : observation_.phases) {
-      text +=
-          "\n[[phase]]\n" + text_line("loop", phase.loop) + fitted(phase.key, {{"repeats", phase.repeats}});
+      text += "\n[[phase]]\n" + text_line("loop", phase.loop) +
+              fitted(phase.key, {{"repeats", phase.repeats}}) + pages_of(phase);
       for (const Row::Kind kind : {Row::Kind::call, Row::Kind::library, Row::Kind::mpi}) {
-        for (const Row& row : phase.rows) text += row.kind == kind ? row_toml(row) : "";
+        for (const Row& row : phase.rows) text += row.kind == kind ? row_toml(row, phase.repeats) : "";
       }
     }
     text += "\n# The runs as they were seen, so that one more can be added.";
@@ -85,9 +87,10 @@ class Writer {
     if (program != command.end()) text += fmt::format("program = {}\n", program - command.begin());
     text += following_the_labels(arguments_key) + following_the_labels(macros_key);
     std::set<std::string> unmatched;
+    const std::string first_variant{variant_mark, '0'};
     for (const Run& run : runs_) {
       for (const auto& [key, figures] : run.figures) {
-        if (figures.contains("count") && !runs_.back().figures.contains(key)) unmatched.insert(key);
+        if (key.ends_with(first_variant) && !runs_.back().figures.contains(key)) unmatched.insert(key);
       }
     }
     return unmatched.empty() ? text : text + fmt::format("unmatched = {}\n", unmatched.size());
@@ -96,7 +99,7 @@ class Writer {
   std::string following_the_labels(const std::string& key) {
     Entries entries;
     for (const auto& figure : runs_.back().figures.at(key)) {
-      if (const Fit fit = fit_of(key, figure.first); !fit.constant)
+      if (const Fit fit = fits_.of(key, figure.first); !fit.constant)
         entries[figure.first] = toml_string(fit.formula);
     }
     return entries.empty() ? "" : fmt::format("{} = {}\n", key, inline_table(entries));
@@ -113,11 +116,17 @@ class Writer {
     return last + ranges;
   }
 
-  std::string row_toml(const Row& row) {
+  std::string pages_of(const Phase& phase) {
+    return phase.touched_bytes > 0
+               ? "touched_bytes = " + value_toml(fits_.touched(phase.touched_bytes)) + "\n"
+               : "";
+  }
+
+  std::string row_toml(const Row& row, double repeats) {
     const std::string names = text_line("name", row.name) + text_line("caller", row.caller);
     if (row.kind != Row::Kind::call) {
       return fmt::format("\n[[phase.{}]]\n{}{}", row.kind == Row::Kind::mpi ? "mpi" : "library", names,
-                         fitted(row.key, row.figures));
+                         fitted(row.key, row.figures, repeats));
     }
     Entries plain{{"unit", std::to_string(row.unit)}};
     if (!row.has_loops) plain["loops"] = "false";
@@ -130,48 +139,20 @@ class Writer {
            lines_of(plain);
   }
 
-  std::string fitted(const std::string& key, const Figures& figures) {
+  std::string fitted(const std::string& key, const Figures& figures, double repeats = 1) {
     Entries entries, misses;
     for (const auto& figure : figures) {
-      const Fit fit = fit_of(key, figure.first);
+      const Fit fit = fits_.of(key, figure.first, repeats);
       if (fit.formula == "0" && is_zero_if_absent(figure.first)) continue;
-      entries[figure.first] = fit.constant ? fit.formula : toml_string(fit.formula);
+      entries[figure.first] = value_toml(fit);
       if (fit.miss) misses[figure.first] = fmt::format("{:.3f}", *fit.miss);
     }
     return lines_of(entries) + (misses.empty() ? "" : "rough = " + inline_table(misses) + "\n");
   }
 
-  // A run that never made a call counts it 0 times, and says nothing of its sizes.
-  static std::optional<double> figure_in(const Run& run, const std::string& key, const std::string& figure) {
-    const auto row = run.figures.find(key);
-    if (row == run.figures.end())
-      return figure == "count" || figure == "calls" ? std::optional(0.0) : std::nullopt;
-    if (const auto found = row->second.find(figure); found != row->second.end()) return found->second;
-    return is_zero_if_absent(figure) ? std::optional(0.0) : std::nullopt;
-  }
-
-  Fit fit_of(const std::string& key, const std::string& figure) {
-    std::vector<std::string> labels;
-    std::vector<std::vector<double>> points;
-    std::vector<double> values;
-    for (const auto& label : runs_.back().labels) labels.push_back(label.first);
-    for (const Run& run : runs_) {
-      const auto value = figure_in(run, key, figure);
-      if (!value) continue;
-      values.push_back(*value);
-      auto& point = points.emplace_back();
-      for (const auto& label : run.labels) point.push_back(static_cast<double>(label.second));
-    }
-    const Fitter& fitter = fitters_.try_emplace(points, labels, points).first->second;
-    const bool is_noisy = figure == "nanoseconds" || figure == "touched_bytes";
-    Fit fit = is_noisy ? fitter.noisy(values) : fitter.count(values);
-    if (values.size() < runs_.size() && !fit.miss) fit.miss = 0;
-    return fit;
-  }
-
   const Observation& observation_;
   const std::vector<Run>& runs_;
-  std::map<std::vector<std::vector<double>>, Fitter> fitters_;
+  RunFits fits_;
 };
 
 }  // namespace

@@ -48,11 +48,14 @@ bool probe_memory(llvm::CallBase& call) {
   return true;
 }
 
-bool is_mathematical(const llvm::Function& callee) {
+bool is_in_c_library(const llvm::Function& callee) {
   const llvm::TargetLibraryInfoImpl library(callee.getParent()->getTargetTriple());
   llvm::LibFunc known{};
-  return callee.arg_size() > 0 && callee.getArg(0)->getType()->isFPOrFPVectorTy() &&
-         library.getLibFunc(callee.getName(), known);
+  return library.getLibFunc(callee.getName(), known);
+}
+
+bool is_mathematical(const llvm::Function& callee) {
+  return callee.arg_size() > 0 && callee.getArg(0)->getType()->isFPOrFPVectorTy() && is_in_c_library(callee);
 }
 
 std::optional<CallKind> kind_of(const llvm::CallBase& call, const CallContext& context) {
@@ -62,6 +65,8 @@ std::optional<CallKind> kind_of(const llvm::CallBase& call, const CallContext& c
   const auto* callee = llvm::dyn_cast<llvm::Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
   if (callee == nullptr) return CallKind::unknown;
   if (context.entries.contains(callee)) return CallKind::wrapped;
+  if (context.relays.contains(callee) && context.loops.getLoopFor(call.getParent()) != nullptr)
+    return CallKind::relay;
   if (!callee->isDeclaration() || callee->isIntrinsic() || is_probe(*callee) ||
       is_priced_elsewhere(callee->getName()) || is_mathematical(*callee))
     return std::nullopt;
@@ -134,6 +139,17 @@ llvm::Function* forked_by(const llvm::CallBase& call) {
   return llvm::dyn_cast<llvm::Function>(call.getArgOperand(region_argument));
 }
 
+bool may_call_entry(const llvm::Function& function, const std::set<const llvm::Function*>& entries) {
+  return llvm::any_of(llvm::instructions(function), [&](const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    if (call == nullptr || call->isInlineAsm() || call->doesNotReturn()) return false;
+    const llvm::Function* callee = call->getCalledFunction();
+    if (callee == nullptr || entries.contains(callee)) return true;
+    return callee->isDeclaration() && !callee->isIntrinsic() && !is_in_c_library(*callee) &&
+           !starts_with_any(callee->getName(), {"__", "_Fortran", "_ZSt", "_ZNS", "_ZNKS", "omp_"});
+  });
+}
+
 bool probe_calls(llvm::Function& function, const CallContext& context, CountedLoops& counted, Sites& sites) {
   std::vector<llvm::CallBase*> calls;
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
@@ -160,6 +176,7 @@ bool probe_calls(llvm::Function& function, const CallContext& context, CountedLo
     llvm::json::Object description{{"call", callee_name(*call).str()},
                                    {"place", column_of(user_position(call->getDebugLoc().get()))},
                                    {"forks", *kind == CallKind::fork},
+                                   {"relays", *kind == CallKind::relay},
                                    {"divided", shares_work && is_shared_out(*call, context.dominators)},
                                    {"loops", std::move(loops)}};
     Builder builder(call);

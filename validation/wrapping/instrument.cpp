@@ -45,6 +45,7 @@ class Instrumenter {
       if (survey_.entries.contains(function.getName().str())) entries.push_back(&function);
     }
     entries_ = {entries.begin(), entries.end()};
+    find_relays(functions);
 
     std::vector<std::vector<Wanted>> wanted;
     for (llvm::Function* function : entries)
@@ -111,6 +112,15 @@ class Instrumenter {
     return parts;
   }
 
+  void find_relays(const Functions& functions) {
+    for (llvm::Function* function : functions) {
+      if (entries_.contains(function) || is_from_system_header(*function)) continue;
+      if (llvm::any_of(parts_of(*function),
+                       [&](const llvm::Function* part) { return may_call_entry(*part, entries_); }))
+        relays_.insert(function);
+    }
+  }
+
   void probe_body(llvm::Function& function) {
     const llvm::DominatorTree dominators(function);
     const llvm::LoopInfo loops(dominators);
@@ -122,7 +132,8 @@ class Instrumenter {
     probe_branches(function, loops, survey_, sites_);
     probe_indices(function, survey_, sites_);
     probe_variables(function, loops, watched_);
-    const bool makes_calls = probe_calls(function, {dominators, loops, entries_, depth}, counted, sites_);
+    const bool makes_calls =
+        probe_calls(function, {dominators, loops, entries_, relays_, depth}, counted, sites_);
     if (depth != nullptr && makes_calls) probe_inputs_again(function, loops);
     if (depth != nullptr) probe_exits(function, depth);
     counted.add_probes();
@@ -141,7 +152,7 @@ class Instrumenter {
   llvm::Module& module_;
   const Survey& survey_;
   Sites sites_;
-  std::set<const llvm::Function*> entries_;
+  std::set<const llvm::Function*> entries_, relays_;
   std::map<const llvm::Function*, llvm::Instruction*> depths_;
   WatchedVariables watched_;
 };

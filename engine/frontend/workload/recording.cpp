@@ -153,7 +153,7 @@ class RecordingReader {
 
   void read_phase(const Setting& table) {
     skip_keys(table, {"loop"});
-    Phase phase{.repeats = figure_or(table, "repeats", 1)};
+    Phase phase{figure_or(table, "repeats", 1), figure_or(table, "touched_bytes", 0)};
     if (!named_under(table, "rough").empty())
       note_rough(table, phase.rough_figures,
                  table.find("loop") ? "the loop at " + table.at("loop").text() : "a phase");
@@ -209,7 +209,7 @@ class RecordingReader {
                           .trips = figures(table, "trips"),
                           .locality = figures(table, "locality"),
                           .span = figures(table, "span"),
-                          .touched_bytes = figure_or(table, "touched_bytes", 0),
+
                           .allocations = figure_or(table, "allocations", 0),
                           .allocated_bytes = figure_or(table, "allocated_bytes", 0),
                           .temporaries = figure_or(table, "temporaries", 0),

@@ -1,0 +1,143 @@
+#include "validation/recording/run_fits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace cyclecast::recording {
+namespace {
+
+bool is_bound_by_memory(const std::string& figure) {
+  return figure.starts_with("sizes.") || figure.starts_with("span.") || figure == "allocated_bytes";
+}
+
+// A run that never made a call counts it 0 times, and says nothing of its sizes.
+std::optional<double> figure_in(const Run& run, const std::string& key, const std::string& figure) {
+  const auto row = run.figures.find(key);
+  if (row == run.figures.end())
+    return figure == "count" || figure == "calls" ? std::optional(0.0) : std::nullopt;
+  if (const auto found = row->second.find(figure); found != row->second.end()) return found->second;
+  return is_zero_if_absent(figure) ? std::optional(0.0) : std::nullopt;
+}
+
+Fit scaled(Fit fit, double factor) {
+  if (fit.constant) {
+    fit.formula = decimal(factor * std::stod(fit.formula));
+  } else if (decimal(factor) != "1") {
+    fit.formula = fmt::format("{}*({})", decimal(factor), fit.formula);
+  }
+  return fit;
+}
+
+}  // namespace
+
+RunFits::RunFits(const std::vector<Run>& runs) : runs_(runs) {
+  int degree = 0;
+  for (const auto& [key, figures] : runs.back().figures) {
+    for (const auto& figure : figures) {
+      if (!is_bound_by_memory(figure.first)) continue;
+      if (const Fit fit = fitted(series(key, figure.first), figure.first); !fit.miss)
+        degree = std::max(degree, fit.degree);
+    }
+  }
+  if (degree > 0) degree_of_memory_ = degree;
+}
+
+RunFits::Series RunFits::series(const std::string& key, const std::string& figure) const {
+  Series values;
+  for (const Run& run : runs_) values.push_back(figure_in(run, key, figure));
+  return values;
+}
+
+// Over all variants of the call: the sum of their counts, or the mean of any other figure.
+RunFits::Series RunFits::pooled_series(const std::string& key, const std::string& figure) const {
+  const std::string place = key.substr(0, key.find(variant_mark) + 1);
+  Series values;
+  for (const Run& run : runs_) {
+    double calls = 0, sum = 0;
+    for (auto row = run.figures.lower_bound(place); row != run.figures.end() && row->first.starts_with(place);
+         ++row) {
+      const auto value = figure_in(run, row->first, figure);
+      if (!value) continue;
+      calls += row->second.at("count");
+      sum += row->second.at("count") * *value;
+    }
+    values.push_back(figure == "count" ? calls : calls > 0 ? std::optional(sum / calls) : std::nullopt);
+  }
+  return values;
+}
+
+Fit RunFits::fitted(const Series& values, const std::string& figure) {
+  std::vector<std::string> labels;
+  std::vector<std::vector<double>> points;
+  std::vector<double> known;
+  for (const auto& label : runs_.back().labels) labels.push_back(label.first);
+  for (std::size_t run = 0; run < runs_.size(); ++run) {
+    if (!values[run]) continue;
+    known.push_back(*values[run]);
+    auto& point = points.emplace_back();
+    for (const auto& label : runs_[run].labels) point.push_back(static_cast<double>(label.second));
+  }
+  const Fitter& fitter = fitters_.try_emplace(points, labels, points).first->second;
+  Fit fit = figure == "nanoseconds" || figure == "touched_bytes"
+                ? fitter.noisy(known)
+                : fitter.count(known, is_bound_by_memory(figure) ? degree_of_memory_ : highest_degree);
+  if (known.size() < runs_.size() && !fit.miss) fit.miss = 0;
+  return fit;
+}
+
+// The number of calls is exact, so only the time of one is fitted. A brief time is mostly noise.
+Fit RunFits::host_time(const std::string& key, double repeats) {
+  constexpr double least_telling_nanoseconds = 5e5;
+  const Series calls = series(key, "calls");
+  Series times = series(key, "nanoseconds");
+  const bool tells = repeats * *times.back() >= least_telling_nanoseconds;
+  for (std::size_t run = 0; run < times.size(); ++run) {
+    if (times[run]) *times[run] /= *calls[run];
+  }
+  const Fit count = fitted(calls, "calls"), each = fitted(times, "nanoseconds");
+  if (!tells || each.constant) return scaled(count, *times.back());
+  return {fmt::format("({})*({})", each.formula, count.formula), false, each.miss};
+}
+
+bool RunFits::has_exact_sizes(const std::string& key) {
+  return std::ranges::none_of(runs_.back().figures.at(key), [&](const auto& figure) {
+    return figure.first.starts_with("sizes.") && fitted(series(key, figure.first), figure.first).miss;
+  });
+}
+
+// Where data decides the variants' sizes, as for the regions of a mesh, those of different runs do not match.
+// Each then keeps its share of what all do together.
+Fit RunFits::of(const std::string& key, const std::string& figure, double repeats) {
+  if (figure == "nanoseconds") return host_time(key, repeats);
+  const Series own = series(key, figure);
+  Fit fit = fitted(own, figure);
+  if (!fit.miss || key.find(variant_mark) == std::string::npos || has_exact_sizes(key)) return fit;
+  const Series pooled = pooled_series(key, figure);
+  if (*pooled.back() == 0) return fit;
+  Fit share = scaled(fitted(pooled, figure), *own.back() / *pooled.back());
+  if (!share.miss) share.miss = 0;
+  return share;
+}
+
+// Which call meets a new page turns on the state of the heap, so only the run's total is fitted. Where the
+// program allocates much of its memory, that says without noise how the total grows.
+Fit RunFits::touched(double bytes) {
+  constexpr double least_allocated_share = 0.25;
+  constexpr double heap_step =
+      128 << 10;  // Runs that differ by less than glibc's say little, so the slope tends to 1.
+  const Series touched = series(memory_key, "touched_bytes"),
+               allocated = series(memory_key, "allocated_bytes");
+  const auto [least, most] = std::ranges::minmax_element(allocated);
+  const double more_allocated = **most - **least, share = bytes / *touched.back();
+  const double more_touched = *touched[most - allocated.begin()] - *touched[least - allocated.begin()];
+  if (more_allocated <= std::max(0.0, least_allocated_share * (more_touched - heap_step)))
+    return scaled(fitted(touched, "touched_bytes"), share);
+  const double slope = std::max(0.0, more_touched + heap_step) / (more_allocated + heap_step);
+  const double rest = share * (*touched.back() - (slope * *allocated.back()));
+  const Fit growing = scaled(fitted(allocated, "allocated_bytes"), share * slope);
+  return {fmt::format("{} {} {}", growing.formula, rest < 0 ? '-' : '+', decimal(std::abs(rest))), false};
+}
+
+}  // namespace cyclecast::recording

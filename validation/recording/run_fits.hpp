@@ -1,0 +1,34 @@
+// The figures of the last run as formulas in the labels, from all runs.
+#pragma once
+
+#include "validation/recording/fit.hpp"
+#include "validation/recording/runs.hpp"
+
+namespace cyclecast::recording {
+
+// Refers to the runs.
+class RunFits {
+ public:
+  explicit RunFits(const std::vector<Run>& runs);
+
+  // `repeats` are those of the row's phase in the last run.
+  [[nodiscard]] Fit of(const std::string& key, const std::string& figure, double repeats = 1);
+  // The bytes of new pages that were this many in the last run.
+  [[nodiscard]] Fit touched(double bytes);
+
+ private:
+  using Series = std::vector<std::optional<double>>;  // By run.
+
+  [[nodiscard]] Series series(const std::string& key, const std::string& figure) const;
+  [[nodiscard]] Series pooled_series(const std::string& key, const std::string& figure) const;
+  [[nodiscard]] Fit fitted(const Series& values, const std::string& figure);
+  [[nodiscard]] bool has_exact_sizes(const std::string& key);
+  [[nodiscard]] Fit host_time(const std::string& key, double repeats);
+
+  const std::vector<Run>& runs_;
+  std::map<std::vector<std::vector<double>>, Fitter>
+      fitters_;                            // By the labels of the runs that have a figure.
+  int degree_of_memory_ = highest_degree;  // That of the fastest growing exact size or allocation.
+};
+
+}  // namespace cyclecast::recording
