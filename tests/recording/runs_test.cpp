@@ -94,6 +94,52 @@ TEST_F(DataProject, IsMeasuredWithoutItsProbes) {
   EXPECT_EQ(report["predicted_seconds"], predicted("-p n=1000 -- -mno-avx")["seconds"]);
 }
 
+TEST_F(Project, BranchesKeepTheirSenseInParallelFortran) {
+  sandbox.write("clip.f90", R"(program clip
+  real(8) :: x(1000)
+  integer :: i
+  x = [(mod(i, 4), i = 1, 1000)]
+  call halve(1000, x)
+  print *, sum(x)
+end program
+subroutine halve(n, x)
+  integer :: n, i
+  real(8) :: x(n)
+  !$omp parallel do
+  do i = 1, n
+    if (x(i) > 2) then
+      x(i) = sqrt(x(i))
+    else
+      x(i) = x(i) / 2
+    end if
+  end do
+end subroutine
+)");
+  for (const std::string threads : {"", "-fopenmp"}) {
+    ASSERT_TRUE(ended(type("cyclecast wrap gfortran -O2 " + threads + " clip.f90 -o app"), 0));
+    ASSERT_TRUE(ended(record_at("1", "./app"), 0));
+    EXPECT_THAT(recording(), HasSubstr("branch = { \"clip.f90:13\" = 0.2500 }")) << threads;
+  }
+}
+
+TEST_F(Project, ABranchAtTheBorderThinsOut) {
+  sandbox.write("border.c", R"(#include <stdlib.h>
+void halve(int cells, double* x) {
+  for (int i = 0; i < cells; ++i)
+    if (x[i] > 0) x[i] = rand();
+}
+int main(int argc, char** argv) {
+  const int n = atoi(argv[1]);
+  double* x = calloc(n * n, 8);
+  for (int i = 0; i < n; ++i) x[i] = 1;
+  halve(n * n, x);
+}
+)");
+  ASSERT_TRUE(ended(type("cyclecast wrap gcc -O2 border.c -o app"), 0));
+  ASSERT_TRUE(ended(record_at("20 30 40", "./app $n"), 0));
+  EXPECT_THAT(recording(), HasSubstr(R"toml(branch = { "border.c:4" = "1/(n)" })toml"));
+}
+
 // The time loop is round a function without loops, and data decides how the cells fall into three parts.
 TEST_F(Project, AStepOverUnevenPartsIsAPhaseThatGrowsWithTheWhole) {
   sandbox.write("parts.c", R"(#include <stdlib.h>

@@ -148,9 +148,10 @@ TEST_F(RecordedRun, NoAdviceJoinsLoopsAcrossAnEstimatedCall) {
     return json::parse(outcome.output)["changes"].dump();
   };
   EXPECT_THAT(advice_with(""), HasSubstr("fusion"));
-  EXPECT_THAT(advice_with("[[phase.call]]\nfunction = 'weigh'\nunit = 0\noperations = 9\nsizes = { n = 4e18 "
-                          "}\narrays = { x = 'a' }\n"),
-              ::testing::Not(HasSubstr("fusion")));
+  EXPECT_THAT(
+      advice_with("[[phase.call]]\nfunction = 'scale'\nunit = 0\noperations = 9\nsizes = { n = 1e6 }\n"
+                  "trips = { 'solver.c:3' = 1 }\narrays = { to = 'b', from = 'b' }\n"),
+      ::testing::Not(HasSubstr("fusion")));
   EXPECT_EQ(predicted()["loops"][1]["status"], "estimated");
 }
 

@@ -102,8 +102,8 @@ class CallReader {
     for (const std::string line : function_.at("branches")) {
       const Pooled tests = pooled("branch", line);
       if (tests.events == 0) continue;
-      row().shares["branch." + line] = tests.sum / tests.events;
-      row().shares["mispredict." + line] = tests.mispredicted / tests.events;
+      row().figures["branch." + line] = tests.sum / tests.events;
+      row().figures["mispredict." + line] = tests.mispredicted / tests.events;
     }
   }
 
@@ -114,7 +114,7 @@ class CallReader {
       const Pooled runs = pooled("place", loop.at("place"));
       if (runs.events == 0 && !trace_.counts_loop_at(loop.at("place"))) continue;
       row().figures["trips." + line] = runs.events == 0 ? 0 : runs.sum / runs.events;
-      if (runs.events > 0) row().shares.try_emplace("mispredict." + line, runs.mispredicted / runs.events);
+      if (runs.events > 0) row().figures.try_emplace("mispredict." + line, runs.mispredicted / runs.events);
     }
   }
 

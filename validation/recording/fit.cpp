@@ -251,7 +251,7 @@ Fit Fitter::count(const std::vector<double>& figures, int most_degree) const {
 Fit Fitter::noisy(const std::vector<double>& figures) const {
   if (figures.size() == 1) return {decimal(figures.front())};
   const auto [least, most] = std::ranges::minmax(figures);
-  const Fit growing = approximate(figures, 1, highest_degree);
+  const Fit growing = one_term(figures);
   if (most >= least_growth_in_noise * least && growing.miss <= most_miss_of_growth) return growing;
   return {decimal(figures.back()), true, most > 0 ? 1 - (least / most) : 0};
 }

@@ -27,6 +27,9 @@ class Fitter {
 
   // `most_degree` binds only a fit that is not exact.
   [[nodiscard]] Fit count(const std::vector<double>& figures, int most_degree = highest_degree) const;
+  [[nodiscard]] Fit one_term(const std::vector<double>& figures) const {
+    return approximate(figures, 1, highest_degree);
+  }
   // One term only: with two, noise would pass for steep growth. It is a constant unless the growth is clear.
   [[nodiscard]] Fit noisy(const std::vector<double>& figures) const;
 

@@ -21,6 +21,14 @@ std::optional<double> figure_in(const Run& run, const std::string& key, const st
   return is_zero_if_absent(figure) ? std::optional(0.0) : std::nullopt;
 }
 
+std::vector<double> known_in(const std::vector<std::optional<double>>& series) {
+  std::vector<double> known;
+  for (const auto& value : series) {
+    if (value) known.push_back(*value);
+  }
+  return known;
+}
+
 Fit scaled(Fit fit, double factor) {
   if (fit.constant) {
     fit.formula = decimal(factor * std::stod(fit.formula));
@@ -68,18 +76,21 @@ RunFits::Series RunFits::pooled_series(const std::string& key, const std::string
   return values;
 }
 
-Fit RunFits::fitted(const Series& values, const std::string& figure) {
+const Fitter& RunFits::fitter_for(const Series& values) {
   std::vector<std::string> labels;
   std::vector<std::vector<double>> points;
-  std::vector<double> known;
   for (const auto& label : runs_.back().labels) labels.push_back(label.first);
   for (std::size_t run = 0; run < runs_.size(); ++run) {
     if (!values[run]) continue;
-    known.push_back(*values[run]);
     auto& point = points.emplace_back();
     for (const auto& label : runs_[run].labels) point.push_back(static_cast<double>(label.second));
   }
-  const Fitter& fitter = fitters_.try_emplace(points, labels, points).first->second;
+  return fitters_.try_emplace(points, labels, points).first->second;
+}
+
+Fit RunFits::fitted(const Series& values, const std::string& figure) {
+  const Fitter& fitter = fitter_for(values);
+  const std::vector<double> known = known_in(values);
   Fit fit = figure == "nanoseconds" || figure == "touched_bytes"
                 ? fitter.noisy(known)
                 : fitter.count(known, is_bound_by_memory(figure) ? degree_of_memory_ : highest_degree);
@@ -101,6 +112,25 @@ Fit RunFits::host_time(const std::string& key, double repeats) {
   return {fmt::format("({})*({})", each.formula, count.formula), false, each.miss};
 }
 
+// That of the last run, unless the rarer outcome clearly thins out as the problem grows, as one at its border
+// does.
+Fit RunFits::share(const Series& shares) {
+  constexpr double most_miss = 0.1, least_fall = 1.3;
+  const bool is_common = *shares.back() > 0.5;
+  const Fit last{fmt::format("{:.4f}", *shares.back())};
+  Series periods;
+  for (const auto& each : shares) {
+    const double rare = !each ? 0 : is_common ? 1 - *each : *each;
+    if (rare <= 0) return last;
+    periods.emplace_back(1 / rare);
+  }
+  const auto [least, most] = std::ranges::minmax(periods);
+  if (periods.size() < 3 || *most < least_fall * *least) return last;
+  const Fit period = fitter_for(periods).one_term(known_in(periods));
+  if (period.constant || period.miss > most_miss) return last;
+  return {fmt::format("{}1/({})", is_common ? "1 - " : "", period.formula), false, period.miss};
+}
+
 bool RunFits::has_exact_sizes(const std::string& key) {
   return std::ranges::none_of(runs_.back().figures.at(key), [&](const auto& figure) {
     return figure.first.starts_with("sizes.") && fitted(series(key, figure.first), figure.first).miss;
@@ -112,13 +142,14 @@ bool RunFits::has_exact_sizes(const std::string& key) {
 Fit RunFits::of(const std::string& key, const std::string& figure, double repeats) {
   if (figure == "nanoseconds") return host_time(key, repeats);
   const Series own = series(key, figure);
+  if (figure.starts_with("branch.") || figure.starts_with("mispredict.")) return share(own);
   Fit fit = fitted(own, figure);
   if (!fit.miss || key.find(variant_mark) == std::string::npos || has_exact_sizes(key)) return fit;
   const Series pooled = pooled_series(key, figure);
   if (*pooled.back() == 0) return fit;
-  Fit share = scaled(fitted(pooled, figure), *own.back() / *pooled.back());
-  if (!share.miss) share.miss = 0;
-  return share;
+  Fit part = scaled(fitted(pooled, figure), *own.back() / *pooled.back());
+  if (!part.miss) part.miss = 0;
+  return part;
 }
 
 // Which call meets a new page turns on the state of the heap, so only the run's total is fitted. Where the
@@ -130,13 +161,13 @@ Fit RunFits::touched(double bytes) {
   const Series touched = series(memory_key, "touched_bytes"),
                allocated = series(memory_key, "allocated_bytes");
   const auto [least, most] = std::ranges::minmax_element(allocated);
-  const double more_allocated = **most - **least, share = bytes / *touched.back();
+  const double more_allocated = **most - **least, part = bytes / *touched.back();
   const double more_touched = *touched[most - allocated.begin()] - *touched[least - allocated.begin()];
   if (more_allocated <= std::max(0.0, least_allocated_share * (more_touched - heap_step)))
-    return scaled(fitted(touched, "touched_bytes"), share);
+    return scaled(fitted(touched, "touched_bytes"), part);
   const double slope = std::max(0.0, more_touched + heap_step) / (more_allocated + heap_step);
-  const double rest = share * (*touched.back() - (slope * *allocated.back()));
-  const Fit growing = scaled(fitted(allocated, "allocated_bytes"), share * slope);
+  const double rest = part * (*touched.back() - (slope * *allocated.back()));
+  const Fit growing = scaled(fitted(allocated, "allocated_bytes"), part * slope);
   return {fmt::format("{} {} {}", growing.formula, rest < 0 ? '-' : '+', decimal(std::abs(rest))), false};
 }
 

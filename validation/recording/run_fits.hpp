@@ -21,8 +21,10 @@ class RunFits {
 
   [[nodiscard]] Series series(const std::string& key, const std::string& figure) const;
   [[nodiscard]] Series pooled_series(const std::string& key, const std::string& figure) const;
+  [[nodiscard]] const Fitter& fitter_for(const Series& values);
   [[nodiscard]] Fit fitted(const Series& values, const std::string& figure);
   [[nodiscard]] bool has_exact_sizes(const std::string& key);
+  [[nodiscard]] Fit share(const Series& shares);
   [[nodiscard]] Fit host_time(const std::string& key, double repeats);
 
   const std::vector<Run>& runs_;

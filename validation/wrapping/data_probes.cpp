@@ -6,6 +6,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "engine/frontend/source/flatten.hpp"
 #include "engine/frontend/source/ir.hpp"
 #include "engine/frontend/source/loop_extent.hpp"
 #include "validation/probes/interface.hpp"
@@ -78,22 +79,23 @@ void inline_library_code(llvm::Function& function, const Survey& survey) {
 
 void probe_branches(llvm::Function& function, const llvm::LoopInfo& loops, const Survey& survey,
                     Sites& sites) {
-  llvm::DenseMap<const llvm::BasicBlock*, unsigned> rank;
-  for (const llvm::BasicBlock& block : function) rank.try_emplace(&block, rank.size());
   for (llvm::BasicBlock& block : function) {
     if (auto* choice = llvm::dyn_cast<llvm::SwitchInst>(block.getTerminator()))
       probe_switch(*choice, survey, sites);
-    auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
-    if (branch == nullptr || !branch->isConditional() || !survey.branches.contains(place_of(*branch)))
+  }
+  for (auto [branch, holding] : holding_successors(function)) {
+    const Position place = place_of(*branch);
+    const llvm::BasicBlock& block = *branch->getParent();
+    const llvm::Loop* loop = loops.getLoopFor(&block);
+    if (!survey.branches.contains(place) ||
+        (loop != nullptr && is_test_before_body(*loop, block) && loop->isLoopExiting(&block)))
       continue;
-    if (const llvm::Loop* loop = loops.getLoopFor(&block);
-        loop != nullptr && is_test_before_body(*loop, block) && loop->isLoopExiting(&block))
-      continue;
-    // As for the front end, the source's condition holds on the way to the block that comes first.
+    if (const auto serial = survey.holding.find(place);
+        serial != survey.holding.end() && serial->second.size() == 1)
+      holding = *serial->second.begin();
     Builder builder(branch);
-    const bool first = rank[branch->getSuccessor(0)] < rank[branch->getSuccessor(1)];
-    llvm::Value* holds = first ? branch->getCondition() : builder.CreateNot(branch->getCondition());
-    report_outcome(builder, place_of(*branch), builder.CreateZExt(holds, builder.getInt32Ty()), sites);
+    llvm::Value* holds = holding == 0 ? branch->getCondition() : builder.CreateNot(branch->getCondition());
+    report_outcome(builder, place, builder.CreateZExt(holds, builder.getInt32Ty()), sites);
   }
 }
 

@@ -3,6 +3,8 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 
+#include <llvm/IR/Instructions.h>
+#include "engine/frontend/source/flatten.hpp"
 #include "engine/frontend/source/fortran.hpp"
 #include "engine/frontend/source/ir.hpp"
 #include "engine/frontend/source/own_code.hpp"
@@ -25,6 +27,11 @@ void add_places(const Kernel& kernel, Survey& survey) {
 Survey survey_of(const std::filesystem::path& serial_ir) {
   llvm::LLVMContext context;
   const auto module = read_module(serial_ir, context);
+  Survey survey;
+  for (llvm::Function& function : *module) {
+    for (const auto& [branch, successor] : holding_successors(function))
+      survey.holding[user_position(branch->getDebugLoc().get())].insert(successor);
+  }
   const FortranReader fortran(*module, nullptr);
   OwnCode own(*module);
   std::vector<llvm::Function*> entries;
@@ -33,7 +40,6 @@ Survey survey_of(const std::filesystem::path& serial_ir) {
     if (is_users_function(function) && (own.stands_apart(function) || called_from_outside))
       entries.push_back(&function);
   }
-  Survey survey;
   for (llvm::Function* function : entries) {
     Entry entry{function->getSubprogram()->getName().split('<').first.str(), own.stands_apart(*function)};
     if (own.may_have_loops(*function)) entry.kernel = own.kernel_of(*function);

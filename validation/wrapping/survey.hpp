@@ -20,6 +20,9 @@ struct Entry {
 struct Survey {
   std::map<std::string, Entry> entries;         // By symbol.
   std::set<Position> branches, loops, indices;  // Those that data decides.
+  // By place: the successors that its branches take when the source's condition holds. Flang's parallel
+  // regions have their blocks in another order, from which that cannot be told.
+  std::map<Position, std::set<unsigned>> holding;
 };
 
 [[nodiscard]] Survey survey_of(const std::filesystem::path& serial_ir);

@@ -58,14 +58,10 @@ bool cut_error_paths(llvm::Function& function) {
   return changed;
 }
 
-// In unoptimised IR the block for a true condition comes first, even where the branch tests the opposite.
-// LLVM keeps weights right when it turns a branch round, so they carry that through its passes.
+// LLVM keeps weights right when it turns a branch round, so they carry its sense through the passes.
 void mark_branch_sense(llvm::Function& function) {
-  llvm::DenseMap<const llvm::BasicBlock*, unsigned> rank;
-  for (const auto& block : function) rank.try_emplace(&block, rank.size());
-  for (auto* branch : all_of_kind<llvm::BranchInst>(function)) {
-    if (!branch->isConditional()) continue;
-    const bool first = rank[branch->getSuccessor(0)] < rank[branch->getSuccessor(1)];
+  for (const auto& [branch, successor] : holding_successors(function)) {
+    const bool first = successor == 0;
     branch->setMetadata(
         llvm::LLVMContext::MD_prof,
         llvm::MDBuilder(function.getContext()).createBranchWeights(first ? 3 : 2, first ? 2 : 3));
@@ -294,6 +290,18 @@ llvm::Function& flattened(llvm::Function& original) {
   isolate_pieces(function);
   isolate_scaled_readings(function);
   return function;
+}
+
+// The block for a true condition comes first, even where the branch tests the opposite.
+std::vector<std::pair<llvm::BranchInst*, unsigned>> holding_successors(llvm::Function& unoptimised) {
+  llvm::DenseMap<const llvm::BasicBlock*, unsigned> rank;
+  for (const auto& block : unoptimised) rank.try_emplace(&block, rank.size());
+  std::vector<std::pair<llvm::BranchInst*, unsigned>> found;
+  for (auto* branch : all_of_kind<llvm::BranchInst>(unoptimised)) {
+    if (branch->isConditional())
+      found.emplace_back(branch, rank[branch->getSuccessor(0)] < rank[branch->getSuccessor(1)] ? 0 : 1);
+  }
+  return found;
 }
 
 unsigned holding_successor(const llvm::Instruction& branch) {
