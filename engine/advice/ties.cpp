@@ -114,11 +114,9 @@ void Ties::add_use(Node& node, int call, const VariableUse& use) const {
     node.unseen = variable.name;
     return;
   }
-  const std::vector<int>& arrays = subject_.plan.calls[call].arrays;
-  if (variable.array >= std::ssize(arrays)) {  // The call is only estimated.
-    node.unseen = subject_.plan.program->calls[call].name;
-  } else if (variable.array >= 0) {
-    node.touches.push_back({array_thing(arrays[variable.array]), variable.name, use.writes});
+  if (variable.array >= 0) {
+    const int array = subject_.plan.calls[call].arrays[variable.array];
+    node.touches.push_back({array_thing(array), variable.name, use.writes});
   }
   // Each function has its own name for the object that holds a member.
   const std::string thing = variable.kind == Variable::Kind::shared
@@ -131,6 +129,12 @@ void Ties::add_uses(int call, int parent) {
   const Kernel* kernel = subject_.plan.program->callee(call).kernel();
   if (kernel == nullptr) return;
   if (const auto result = result_left_by(*kernel)) results_[call] = *result;
+  if (std::ranges::any_of(subject_.plan.loops, [&](const PlannedLoop& loop) {
+        return loop.site.call == call && loop.core && loop.core->estimated;
+      })) {
+    nodes_.push_back({.call = call, .unseen = kernel->name});
+    if (subject_.plan.calls[call].arrays.empty()) return;
+  }
   std::multimap<int, std::size_t> by_place;
   for (std::size_t node = 0; node < nodes_.size(); ++node) {
     if (nodes_[node].call == call) by_place.emplace(nodes_[node].place, node);

@@ -66,7 +66,13 @@ std::vector<int> BoundKernel::outwards_from(int loop) const {
 
 double BoundKernel::probability_of(int branch) const {
   const DataBranch& test = kernel.branches[branch];
-  if (!test.skips_all_loops) return choice_at(data.branch, test.position).value_or(even_odds);
+  if (!test.skips_all_loops) {
+    // What is given is how often the whole condition holds.
+    const auto whole = choice_at(data.branch, test.position);
+    if (!whole || test.parts == 1) return whole.value_or(even_odds);
+    return test.all_must_hold ? std::pow(*whole, 1.0 / test.parts)
+                              : 1 - std::pow(1 - *whole, 1.0 / test.parts);
+  }
   const auto named = std::ranges::find_if(
       data.branch, [&](const auto& choice) { return names_position(choice.first, test.position); });
   return named != data.branch.end() ? named->second : test.loops_run_if ? 1 : 0;

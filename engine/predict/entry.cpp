@@ -2,12 +2,37 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <span>
 
 namespace cyclecast {
 namespace {
 
 constexpr int real_argument_registers = 8;  // On both instruction sets.
+
+// With the least common length of its containers that gives each derived size its value.
+SizeValues with_lengths(SizeValues sizes, const Kernel& kernel) {
+  constexpr std::int64_t longest = std::int64_t{1} << 40;
+  for (const DerivedSize& derived : kernel.derived) {
+    const auto wanted = sizes.find(derived.name);
+    if (wanted == sizes.end()) continue;
+    const Expression open = derived.value.bound(sizes);
+    std::set<std::string> lengths;
+    open.collect_sizes(lengths);
+    const auto falls_short = [&](std::int64_t length) {
+      SizeValues tried;
+      for (const std::string& name : lengths) tried[name] = length;
+      return open.bound(tried).constant() < wanted->second;
+    };
+    std::int64_t enough = 1;  // Doubling first keeps a product of lengths from overflowing.
+    while (enough < longest && falls_short(enough)) enough *= 2;
+    if (enough == longest) continue;
+    const std::int64_t length =
+        *std::ranges::partition_point(std::views::iota(std::int64_t{0}, enough + 1), falls_short);
+    for (const std::string& name : lengths) sizes[name] = length;
+  }
+  return sizes;
+}
 
 class EntryBuilder {
  public:
@@ -16,6 +41,7 @@ class EntryBuilder {
         kernel_(bound.kernel),
         skeleton_(skeleton),
         setting_(setting),
+        sizes_(with_lengths(bound.sizes, bound.kernel)),
         entry_{.team = setting.team, .effort = setting.effort} {}
 
   control::Entry build() {
@@ -35,7 +61,7 @@ class EntryBuilder {
 
  private:
   [[nodiscard]] std::optional<std::uint64_t> number(const Expression& expression) const {
-    return expression.bound(bound_.sizes).constant();
+    return expression.bound(sizes_).constant();
   }
 
   [[nodiscard]] std::optional<std::uint64_t> global_address(const std::string& symbol) const {
@@ -44,6 +70,13 @@ class EntryBuilder {
   }
 
   [[nodiscard]] std::uint64_t array_address(int array) const {
+    const auto pair = std::ranges::find(kernel_.derived, array, &DerivedSize::last);
+    if (const auto bytes = sizes_.find(DerivedSize::distance + std::to_string(array)); bytes != sizes_.end())
+      return start_of(pair->first) + bytes->second;
+    return start_of(array);
+  }
+
+  [[nodiscard]] std::uint64_t start_of(int array) const {
     const auto& home = kernel_.arrays[array].home;
     const auto global =
         home && home->argument < 0 && home->offsets.empty() ? global_address(home->global) : std::nullopt;
@@ -133,7 +166,7 @@ class EntryBuilder {
   }
 
   void add_table(const RowTable& table) {
-    SizeValues sizes = bound_.sizes;
+    SizeValues sizes = sizes_;
     if (table.row_loop >= 0) {
       const auto mean = bound_.loops[table.row_loop].given_trips;
       if (!mean) return;
@@ -150,6 +183,7 @@ class EntryBuilder {
   const Kernel& kernel_;
   const control::Skeleton& skeleton_;
   const EntrySetting& setting_;
+  SizeValues sizes_;
   control::Entry entry_;
   std::map<int, std::uint64_t> copied_objects_;  // By argument: where it lies on the stack.
 };

@@ -29,7 +29,8 @@ inline constexpr DiagnosticOf<std::string, double, double> label_extrapolated{
     "label-extrapolated", Role::assumption,
     "counts and sizes follow their fits to the runs with {0} = {1} to {2}"};
 inline constexpr DiagnosticOf<std::string, double> rough_fits{
-    "rough-fits", Role::assumption, "not all fits are exact; the worst, {0}, misses a run by {1:.2g}%"};
+    "rough-fits", Role::assumption, "not all fits are exact; the worst, {0}, misses a run by {1:.2g}%",
+    "record larger runs if that matters"};
 inline constexpr DiagnosticOf<> unchecked_fits{"unchecked-fits", Role::assumption,
                                                "there are too few runs to check the fits",
                                                "'<command record> <add>' adds one"};

@@ -92,6 +92,10 @@ class CallFigures {
                      .trips = choices(observed_.trips, largest_fitted_count),
                      .locality = choices(observed_.locality, 1)};
     data.mispredict.try_emplace("", 0);  // A branch that was not seen to miss.
+    // An array whose order was not seen is taken to be like the call's others.
+    double order = 0;
+    for (const auto& each : data.locality) order += each.second / static_cast<double>(data.locality.size());
+    if (!data.locality.empty()) data.locality.try_emplace("", order);
     for (const auto& [array, span] : observed_.span)
       data.span[array] = std::to_string(std::max(1LL, std::llround(amount(span))));
     return data;

@@ -118,6 +118,24 @@ std::optional<double> Steering::by_condition(const std::vector<Arm>& arms, const
   return share;
 }
 
+// The same if it stands for the last part of a condition with ||, whose arm the earlier parts also lead to.
+std::optional<double> Steering::by_last_alternative(const std::vector<Arm>& arms,
+                                                    const InlineChain& place) const {
+  const Kernel& kernel = bound_.kernel;
+  for (const int arm : {0, 1}) {
+    if (arms[arm].traces.empty()) continue;
+    for (const Route& route : kernel.guards[arms[arm].traces.front().guard]) {
+      for (const auto& [branch, holds] : route.outcomes) {
+        const DataBranch& test = kernel.branches[branch];
+        if (holds && !test.all_must_hold &&
+            std::ranges::count(place, test.position.line, &Position::line) > 0)
+          return arm == 0 ? bound_.probability_of(branch) : 1 - bound_.probability_of(branch);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 // By how often the statements run that only one arm has, as behind a comparison of real numbers or a jump
 // table.
 std::optional<std::vector<double>> Steering::by_activity(const std::vector<Arm>& arms) const {
@@ -155,6 +173,8 @@ std::vector<double> Steering::shares(int frame, int block) {
   if (const auto share = arms.size() == 2 ? by_condition(arms, place, exits) : std::nullopt)
     return first_takes(*share);
   if (exits) return first_takes(first_stays ? 1 : 0);
+  if (const auto share = arms.size() == 2 ? by_last_alternative(arms, place) : std::nullopt)
+    return first_takes(*share);
   if (const auto active = by_activity(arms)) return entry->second = *active;
   if (arms.size() == 2 && (arms[0].has_loop || arms[1].has_loop)) {
     // A compiler's own check, of arrays that are taken to lie apart: the fastest version runs.

@@ -27,6 +27,8 @@ class Steering final : public control::Guide {
   [[nodiscard]] double activity(const Trace& trace) const;
   [[nodiscard]] std::optional<double> by_condition(const std::vector<Arm>& arms, const InlineChain& place,
                                                    bool only_on_its_line) const;
+  [[nodiscard]] std::optional<double> by_last_alternative(const std::vector<Arm>& arms,
+                                                          const InlineChain& place) const;
   [[nodiscard]] std::optional<std::vector<double>> by_activity(const std::vector<Arm>& arms) const;
 
   const BoundKernel& bound_;

@@ -10,7 +10,11 @@ namespace {
 
 std::optional<double> misprediction_rate(const BoundKernel& bound, int loop) {
   const auto& given = bound.data.mispredict;
-  const auto branches = given.empty() ? std::vector<int>() : bound.branches_in(loop);
+  // A loop without branches may have been unrolled into one that has some.
+  std::vector<int> branches;
+  for (int level = loop; !given.empty() && branches.empty() && level >= 0;
+       level = bound.kernel.loops[level].parent)
+    branches = bound.branches_in(level);
   if (branches.empty()) return choice_at(given, {});
   double sum = 0;
   for (const int branch : branches) {

@@ -17,6 +17,13 @@ constexpr double largest_figure = 1e15;  // Doubles hold whole numbers up to 9e1
 
 std::string_view line_part(std::string_view key) { return key.substr(key.rfind(':') + 1); }
 
+// Whether a key such as "7" or "a.c:7" stands for the same line as "a.c:7".
+bool covers(const std::string& key, const std::string& other) {
+  const std::vector<std::string> parts = split(other, ':');
+  const auto line = parts.size() > 1 ? finite_number(parts[1]) : std::nullopt;
+  return line && names_position(key, {parts[0], static_cast<int>(*line)});
+}
+
 }  // namespace
 
 double parse_number(std::string_view text) {
@@ -89,9 +96,13 @@ DataOptions merged(DataOptions preferred, const DataOptions& fallback) {
   const auto fill = [](auto& into, const auto& from) {
     if (!into.contains("")) into.insert(from.begin(), from.end());
   };
-  fill(preferred.branch, fallback.branch);
-  fill(preferred.mispredict, fallback.mispredict);
-  fill(preferred.trips, fallback.trips);
+  for (Choices DataOptions::* list : {&DataOptions::branch, &DataOptions::mispredict, &DataOptions::trips}) {
+    Choices open = fallback.*list;
+    for (const auto& given : preferred.*list) {
+      std::erase_if(open, [&](const auto& other) { return covers(given.first, other.first); });
+    }
+    fill(preferred.*list, open);
+  }
   fill(preferred.locality, fallback.locality);
   fill(preferred.span, fallback.span);
   fill(preferred.prices, fallback.prices);

@@ -100,6 +100,9 @@ struct DataBranch {
   bool skips_all_loops =
       false;                 // Outside the loops, with no loop on one side: an early return or a check ...
   bool loops_run_if = true;  // ... and this outcome leads to them.
+  // The tests in its source condition, and whether && joins them rather than ||.
+  int parts = 1;
+  bool all_must_hold = true;
 };
 
 // One way to reach a statement from the head of its loop.
@@ -183,6 +186,16 @@ struct SourceLoop {
 [[nodiscard]] std::string mean_trips_name(int loop);
 constexpr std::int64_t mean_trips_scale = 1024;  // Sizes are integers, and a mean is not.
 
+// A size that the function computes from the lengths of containers, as in `int n = v.size()`.
+struct DerivedSize {
+  std::string name;
+  Expression value;  // In those lengths, which the machine code reads.
+  // For `n = last - first`: the arrays of the two pointers. The length is then the bytes between them.
+  int first = -1, last = -1;
+
+  static constexpr const char* distance = "~distance";
+};
+
 struct Kernel {
   std::string name;    // As in the source.
   std::string symbol;  // In the object file.
@@ -193,6 +206,7 @@ struct Kernel {
   ValueType result;
   std::vector<Input> inputs;
   std::vector<Obtained> obtained;
+  std::vector<DerivedSize> derived;
 
   std::vector<Size> sizes;  // Those that its loops depend on; implied extents last, inner ones first.
   std::vector<Array> arrays;

@@ -63,6 +63,19 @@ void weigh(long n, const double *table, const double *x, double *y) {
   EXPECT_GT(run.value, 1e6);
 }
 
+TEST(Data, AShareIsThatOfTheWholeCondition) {
+  for (const std::string condition :
+       {"a[i] > 0", "a[i] > 0 && b[i] > 0", "a[i] > 0 || b[i] > 0", "a[i] > 0 && b[i] > 0 && b[i] < 9"}) {
+    const SourceText source("both.c",
+                            "double costly(double);\nvoid some(int n, double *a, const double *b) {\n  for "
+                            "(int i = 0; i < n; ++i)\n    if (" +
+                                condition + ") a[i] = costly(a[i]);\n}\n");
+    const Prediction prediction = source.predict(
+        {{"n", 1e6}}, {.branch = {{"4", 0.2}}, .mispredict = {{"", 0}}, .prices = {{"costly", {1000}}}});
+    EXPECT_NEAR(core_of(loop_of(prediction, "some")).work.overlapping.value, 200, 12) << condition;
+  }
+}
+
 TEST(Data, ArgumentsSettleBranchesAndDataWeighsThem) {
   const SourceText source("branch.c", R"(
 double costly(double);

@@ -140,6 +140,33 @@ int main(int argc, char** argv) {
   EXPECT_THAT(recording(), HasSubstr(R"toml(branch = { "border.c:4" = "1/(n)" })toml"));
 }
 
+TEST_F(Project, ChunksKeepTheirLengthAndConditionsTheirParts) {
+  sandbox.write("chunks.c", R"(// Marks a fifth.
+void mark(int first, int last, double* x, const int* kind) {
+  for (int i = first; i < last; ++i)
+    if (kind[i] % 10 == 0 || kind[i] % 10 == 5) x[i] = x[i] / (x[i] + 1) / (x[i] + 2) / (x[i] + 3);
+}
+)");
+  sandbox.write("main.c", R"(#include <stdlib.h>
+void mark(int first, int last, double* x, const int* kind);
+int main(int argc, char** argv) {
+  const int n = atoi(argv[1]), cells = n * n;
+  double* x = calloc(cells, 8);
+  int* kind = calloc(cells, 4);
+  for (int i = 0; i < cells; ++i) kind[i] = i;
+  for (int first = 0; first < cells; first += 128) mark(first, first + 128 < cells ? first + 128 : cells, x, kind);
+}
+)");
+  ASSERT_TRUE(ended(type("cyclecast wrap gcc -O2 chunks.c main.c -o app"), 0));
+  ASSERT_TRUE(ended(record_at("50 70 90", "./app $n"), 0));
+  EXPECT_THAT(recording(), HasSubstr("branch = { \"chunks.c:4\" = 0.2000 }"));
+  const auto run = predicted("-p n=2000");
+  EXPECT_NEAR(loop_of(run, "mark")["iterations"].get<double>() * row_of(run, "mark")["calls"].get<double>(),
+              4e6, 2e5);
+  EXPECT_GT(row_of(predicted("-p n=2000 --branch 4=1"), "mark")["seconds"],
+            2 * row_of(run, "mark")["seconds"].get<double>());
+}
+
 // The time loop is round a function without loops, and data decides how the cells fall into three parts.
 TEST_F(Project, AStepOverUnevenPartsIsAPhaseThatGrowsWithTheWhole) {
   sandbox.write("parts.c", R"(#include <stdlib.h>

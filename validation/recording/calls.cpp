@@ -98,11 +98,28 @@ class CallReader {
     return all;
   }
 
+  // The parts of a condition with && or || have a probe each, and each sees what the one before left open.
+  [[nodiscard]] std::optional<double> share_of_compound(const std::string& line) const {
+    std::map<int, Pooled> parts;
+    for (const Json& tally : variant_.at("tallies")) {
+      if (trace_.site_of(tally).value("branch", "") == line) parts[tally.at("site")].add(tally);
+    }
+    const double runs = parts.begin()->second.events;
+    double held = 0;
+    for (auto part = parts.begin(); std::next(part) != parts.end(); ++part) {
+      const double open = std::next(part)->second.events;
+      if (open == part->second.sum) continue;
+      if (open != part->second.events - part->second.sum) return std::nullopt;
+      held += part->second.sum;
+    }
+    return (held + parts.rbegin()->second.sum) / runs;
+  }
+
   void add_branches() {
     for (const std::string line : function_.at("branches")) {
       const Pooled tests = pooled("branch", line);
       if (tests.events == 0) continue;
-      row().figures["branch." + line] = tests.sum / tests.events;
+      row().figures["branch." + line] = share_of_compound(line).value_or(tests.sum / tests.events);
       row().figures["mispredict." + line] = tests.mispredicted / tests.events;
     }
   }
@@ -146,7 +163,10 @@ class CallReader {
       const Pooled& seen = by_array[array];
       if (seen.highest == 0) continue;
       const auto bytes = static_cast<double>(seen.highest - seen.lowest);
-      row().figures["span." + array] = std::floor(bytes / access.at("element_bytes").get<double>()) + 1;
+      // More lies only between the heap and a mapped block, so the probe has seen two arrays.
+      constexpr double largest_recorded_array = 0x1p38;
+      if (bytes < largest_recorded_array)
+        row().figures["span." + array] = std::floor(bytes / access.at("element_bytes").get<double>()) + 1;
       if (const auto locality = locality_of(seen, bytes)) row().shares["locality." + array] = *locality;
     }
   }

@@ -17,8 +17,11 @@ constexpr int widest_halo = 8;
 // Judgements. A polynomial with as many terms as there are runs must take at most this share of their bits
 // ...
 constexpr double most_bits_share = 0.6;
-// ... and an inexact one must miss by this much less to earn its second term.
-constexpr double price_of_a_term = 0.01;
+// ... and an inexact one must miss by this much less to earn its second term, or a degree that no exact
+// figure has.
+constexpr double price_of_a_term = 0.01, price_of_steepness = 0.04;
+// Two terms come near any three runs, so what they still miss says more.
+constexpr double weight_of_a_second_miss = 5;
 // A busy neighbour can slow one run by less than this factor, and then no one term meets the others.
 constexpr double least_growth_in_noise = 1.8, most_miss_of_growth = 0.35;
 
@@ -185,7 +188,7 @@ std::optional<Fitter::Polynomial> Fitter::exact(const std::vector<double>& figur
   return best;
 }
 
-Fit Fitter::approximate(const std::vector<double>& figures, std::size_t most_terms, int most_degree) const {
+Fit Fitter::approximate(const std::vector<double>& figures, std::size_t most_terms, Growth growth) const {
   const std::size_t last = figures.size() - 1;
   const std::size_t largest = std::ranges::max_element(figures) - figures.begin();
   const auto miss_of = [&](const Polynomial& polynomial) {
@@ -197,12 +200,14 @@ Fit Fitter::approximate(const std::vector<double>& figures, std::size_t most_ter
     return miss;
   };
   const auto score = [&](const Polynomial& polynomial) {
-    return miss_of(polynomial) + price_of_a_term * static_cast<double>(polynomial.terms.size());
+    return miss_of(polynomial) * (polynomial.terms.size() > 1 ? weight_of_a_second_miss : 1) +
+           price_of_a_term * static_cast<double>(polynomial.terms.size()) +
+           (polynomial.terms.back().first->degree() > growth.usual ? price_of_steepness : 0);
   };
   Polynomial best{{{&forms_.front().terms.front(), figures[last]}}};
   for (const Form& form : forms_) {
     if (form.terms.size() > most_terms || form.terms.back().shift != 0 ||
-        form.terms.back().degree() > most_degree)
+        form.terms.back().degree() > growth.most)
       continue;
     Polynomial polynomial = solved(form, figures);
     // A leading term that explains little of the runs would still decide all that lies beyond them.
@@ -242,10 +247,10 @@ Fit Fitter::written(const Polynomial& polynomial) const {
   return fit;
 }
 
-Fit Fitter::count(const std::vector<double>& figures, int most_degree) const {
+Fit Fitter::count(const std::vector<double>& figures, Growth growth) const {
   if (std::ranges::count(figures, figures.front()) == std::ssize(figures)) return {decimal(figures.front())};
   const auto polynomial = exact(figures);
-  return polynomial ? written(*polynomial) : approximate(figures, figures.size() > 2 ? 2 : 1, most_degree);
+  return polynomial ? written(*polynomial) : approximate(figures, figures.size() > 2 ? 2 : 1, growth);
 }
 
 Fit Fitter::noisy(const std::vector<double>& figures) const {

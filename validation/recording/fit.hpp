@@ -20,16 +20,19 @@ struct Fit {
   int degree = 0;
 };
 
+// The degrees that a fit may have if it is not exact.
+struct Growth {
+  int usual = highest_degree;  // It must miss by clearly less to pass this one.
+  int most = highest_degree;
+};
+
 class Fitter {
  public:
   // `points` has the labels' values for each run. No two are the same.
   Fitter(std::vector<std::string> labels, std::vector<std::vector<double>> points);
 
-  // `most_degree` binds only a fit that is not exact.
-  [[nodiscard]] Fit count(const std::vector<double>& figures, int most_degree = highest_degree) const;
-  [[nodiscard]] Fit one_term(const std::vector<double>& figures) const {
-    return approximate(figures, 1, highest_degree);
-  }
+  [[nodiscard]] Fit count(const std::vector<double>& figures, Growth growth) const;
+  [[nodiscard]] Fit one_term(const std::vector<double>& figures) const { return approximate(figures, 1, {}); }
   // One term only: with two, noise would pass for steep growth. It is a constant unless the growth is clear.
   [[nodiscard]] Fit noisy(const std::vector<double>& figures) const;
 
@@ -62,7 +65,7 @@ class Fitter {
                                                          const std::vector<double>& figures);
   [[nodiscard]] std::optional<Polynomial> exact(const std::vector<double>& figures) const;
   [[nodiscard]] Fit approximate(const std::vector<double>& figures, std::size_t most_terms,
-                                int most_degree) const;
+                                Growth growth) const;
   [[nodiscard]] Fit written(const Polynomial& polynomial) const;
 
   std::vector<std::string> labels_;

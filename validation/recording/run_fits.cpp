@@ -41,15 +41,17 @@ Fit scaled(Fit fit, double factor) {
 }  // namespace
 
 RunFits::RunFits(const std::vector<Run>& runs) : runs_(runs) {
-  int degree = 0;
+  int of_memory = 0, of_any = 0;
   for (const auto& [key, figures] : runs.back().figures) {
     for (const auto& figure : figures) {
-      if (!is_bound_by_memory(figure.first)) continue;
-      if (const Fit fit = fitted(series(key, figure.first), figure.first); !fit.miss)
-        degree = std::max(degree, fit.degree);
+      const Fit fit = fitted(series(key, figure.first), figure.first);
+      if (fit.miss) continue;
+      of_any = std::max(of_any, fit.degree);
+      if (is_bound_by_memory(figure.first)) of_memory = std::max(of_memory, fit.degree);
     }
   }
-  if (degree > 0) degree_of_memory_ = degree;
+  if (of_memory > 0) degree_of_memory_ = of_memory;
+  if (of_any > 0) exact_degree_ = of_any;
 }
 
 RunFits::Series RunFits::series(const std::string& key, const std::string& figure) const {
@@ -93,7 +95,8 @@ Fit RunFits::fitted(const Series& values, const std::string& figure) {
   const std::vector<double> known = known_in(values);
   Fit fit = figure == "nanoseconds" || figure == "touched_bytes"
                 ? fitter.noisy(known)
-                : fitter.count(known, is_bound_by_memory(figure) ? degree_of_memory_ : highest_degree);
+                : fitter.count(known, {exact_degree_,
+                                       is_bound_by_memory(figure) ? degree_of_memory_ : highest_degree});
   if (known.size() < runs_.size() && !fit.miss) fit.miss = 0;
   return fit;
 }
@@ -131,6 +134,32 @@ Fit RunFits::share(const Series& shares) {
   return {fmt::format("{}1/({})", is_common ? "1 - " : "", period.formula), false, period.miss};
 }
 
+// The two ends of a chunk are large and close. Fitted apart, their misses would swamp what lies between them.
+std::optional<Fit> RunFits::above_its_neighbour(const std::string& key, const std::string& figure) {
+  constexpr double nearest_share = 0.7;
+  if (!figure.starts_with("sizes.")) return std::nullopt;
+  const Figures& last = runs_.back().figures.at(key);
+  const Figures::value_type* below = nullptr;
+  for (const auto& other : last) {
+    const bool is_near = other.second < last.at(figure) && other.second > nearest_share * last.at(figure);
+    if (other.first.starts_with("sizes.") && is_near && (below == nullptr || other.second > below->second))
+      below = &other;
+  }
+  if (below == nullptr) return std::nullopt;
+  Series gaps = series(key, figure);
+  const Series lower = series(key, below->first);
+  for (std::size_t run = 0; run < gaps.size(); ++run) {
+    if (!gaps[run] || !lower[run] || *gaps[run] <= *lower[run]) return std::nullopt;
+    *gaps[run] -= *lower[run];
+  }
+  // Mean chunks differ a little with the length of the last.
+  const auto [least, most] = std::ranges::minmax(gaps);
+  const Fit start = of(key, below->first),
+            gap = *least > nearest_share * *most ? Fit{decimal(*gaps.back())} : fitted(gaps, figure);
+  if (start.constant) return std::nullopt;
+  return Fit{fmt::format("{} + {}", start.formula, gap.formula), false, gap.miss.value_or(0)};
+}
+
 bool RunFits::has_exact_sizes(const std::string& key) {
   return std::ranges::none_of(runs_.back().figures.at(key), [&](const auto& figure) {
     return figure.first.starts_with("sizes.") && fitted(series(key, figure.first), figure.first).miss;
@@ -144,6 +173,7 @@ Fit RunFits::of(const std::string& key, const std::string& figure, double repeat
   const Series own = series(key, figure);
   if (figure.starts_with("branch.") || figure.starts_with("mispredict.")) return share(own);
   Fit fit = fitted(own, figure);
+  if (const auto above = fit.miss ? above_its_neighbour(key, figure) : std::nullopt) return *above;
   if (!fit.miss || key.find(variant_mark) == std::string::npos || has_exact_sizes(key)) return fit;
   const Series pooled = pooled_series(key, figure);
   if (*pooled.back() == 0) return fit;

@@ -25,12 +25,14 @@ class RunFits {
   [[nodiscard]] Fit fitted(const Series& values, const std::string& figure);
   [[nodiscard]] bool has_exact_sizes(const std::string& key);
   [[nodiscard]] Fit share(const Series& shares);
+  [[nodiscard]] std::optional<Fit> above_its_neighbour(const std::string& key, const std::string& figure);
   [[nodiscard]] Fit host_time(const std::string& key, double repeats);
 
   const std::vector<Run>& runs_;
   std::map<std::vector<std::vector<double>>, Fitter>
-      fitters_;                            // By the labels of the runs that have a figure.
-  int degree_of_memory_ = highest_degree;  // That of the fastest growing exact size or allocation.
+      fitters_;  // By the labels of the runs that have a figure.
+  // The highest of any exact figure, and of any exact size or allocation.
+  int exact_degree_ = highest_degree, degree_of_memory_ = 3;
 };
 
 }  // namespace cyclecast::recording

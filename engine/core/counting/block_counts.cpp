@@ -147,8 +147,10 @@ class Counter {
     LibraryCall library(skeleton_.convention, memory_, arrival.state, site.tail, depth_ > 0);
     if (site.service == Service::fill || site.service == Service::copy) {
       const Value bytes = site.in_place ? value_of(effect.operand, arrival.state) : library.argument(2);
+      // A longer one is the distance between two pointers that were taken for different arrays.
+      const bool is_a_length = bytes.is_known() && bytes.bits < region_bytes / 2;
       counts_.call_bytes[caller.first_call + effect.target] +=
-          bytes.is_known() ? scale_ * arrival.weight * double(bytes.bits) : NAN;
+          is_a_length ? scale_ * arrival.weight * double(bytes.bits) : NAN;
       note(bytes.bits);
     }
     if (site.in_place) return true;

@@ -24,6 +24,7 @@
 #include "engine/frontend/source/loop_extent.hpp"
 #include "engine/frontend/source/readings.hpp"
 #include "engine/frontend/source/variables.hpp"
+#include "engine/program/compound_conditions.hpp"
 #include "engine/program/polynomial.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
@@ -86,6 +87,7 @@ class Extractor {
     kernel_.result = type_of(function_.getReturnType());
     visit_within(nullptr, llvm::ReversePostOrderTraversal<llvm::Function*>(&function_));
     variables_.finish();
+    find_compound_conditions(kernel_);
     symbols_.settle_sizes();
     add_obtained(kernel_, symbols_, function_, loops_, places_);
     return std::move(kernel_);

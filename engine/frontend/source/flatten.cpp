@@ -292,15 +292,28 @@ llvm::Function& flattened(llvm::Function& original) {
   return function;
 }
 
-// The block for a true condition comes first, even where the branch tests the opposite.
+// The block for a true condition comes first, even where the branch tests the opposite. Only the next part of
+// a condition with || comes before it.
 std::vector<std::pair<llvm::BranchInst*, unsigned>> holding_successors(llvm::Function& unoptimised) {
   llvm::DenseMap<const llvm::BasicBlock*, unsigned> rank;
   for (const auto& block : unoptimised) rank.try_emplace(&block, rank.size());
+  const auto line_of = [](const llvm::Instruction* test) {
+    return test->getDebugLoc() ? test->getDebugLoc().getLine() : 0;
+  };
+  llvm::DenseMap<const llvm::BasicBlock*, const llvm::BasicBlock*>
+      arm_after;  // If the whole condition holds.
   std::vector<std::pair<llvm::BranchInst*, unsigned>> found;
-  for (auto* branch : all_of_kind<llvm::BranchInst>(unoptimised)) {
-    if (branch->isConditional())
-      found.emplace_back(branch, rank[branch->getSuccessor(0)] < rank[branch->getSuccessor(1)] ? 0 : 1);
+  const auto branches = all_of_kind<llvm::BranchInst>(unoptimised);
+  for (auto* branch : llvm::reverse(branches)) {
+    if (!branch->isConditional()) continue;
+    const unsigned first = rank[branch->getSuccessor(0)] < rank[branch->getSuccessor(1)] ? 0 : 1;
+    const llvm::BasicBlock* next = branch->getSuccessor(first);
+    const bool goes_on = arm_after.contains(next) && line_of(next->getTerminator()) == line_of(branch);
+    const llvm::BasicBlock* arm = goes_on ? arm_after.lookup(next) : next;
+    arm_after[branch->getParent()] = arm;
+    found.emplace_back(branch, arm == branch->getSuccessor(1 - first) ? 1 - first : first);
   }
+  std::ranges::reverse(found);
   return found;
 }
 

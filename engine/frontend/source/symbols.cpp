@@ -67,6 +67,26 @@ Expression Symbols::size(const Size& size) {
   return Expression::size(size.name);
 }
 
+void Symbols::derive(const std::string& name, const Expression& value) {
+  if (has_leaf(value, Leaf::datum) || has_leaf(value, Leaf::branch)) return;
+  const auto with_array_at = [&](int array, const Expression& address) {
+    return value.replaced([&](const Expression& part) -> std::optional<Expression> {
+      const auto number = leaf_number(part, Leaf::array);
+      return number ? std::optional(*number == array ? address : Expression(0)) : std::nullopt;
+    });
+  };
+  constexpr std::int64_t far = 1 << 20;
+  DerivedSize derived{name};
+  for (int array = 0; array < std::ssize(kernel_.arrays); ++array) {
+    const auto moved = with_array_at(array, far).constant(), unmoved = with_array_at(array, 0).constant();
+    if (moved && unmoved && *moved != *unmoved) (*moved > *unmoved ? derived.last : derived.first) = array;
+  }
+  if ((derived.first < 0) != (derived.last < 0)) return;
+  derived.value =
+      with_array_at(derived.last, Expression::size(DerivedSize::distance + std::to_string(derived.last)));
+  kernel_.derived.push_back(std::move(derived));
+}
+
 int Symbols::array_named(const std::string& name) {
   const auto found = std::ranges::find(kernel_.arrays, name, &Array::name);
   if (found != kernel_.arrays.end()) return static_cast<int>(found - kernel_.arrays.begin());
@@ -205,6 +225,9 @@ void Symbols::settle_sizes() {
     }
   }
   for (const RowTable& table : kernel_.tables) touched[table.array] = true;
+  for (const DerivedSize& size : kernel_.derived) {
+    if (size.last >= 0) touched[size.first] = touched[size.last] = true;
+  }
   for (auto& size : kernel_.sizes) {
     if (counting.contains(size.name)) size.implied.reset();
     // The last extent of an array moves no address, but a caller must supply it.

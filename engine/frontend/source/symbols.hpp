@@ -56,6 +56,8 @@ class Symbols {
   [[nodiscard]] Expression size_of(SizeVariable variable) {
     return size({variables_.emplace_back(std::move(variable)).name});
   }
+  // Notes how the size follows from other sizes, or from the distance between two pointers.
+  void derive(const std::string& name, const Expression& value);
   // Rows that a table of pointers leads to are taken to follow each other in memory.
   [[nodiscard]] Expression row_at(const Address& slot);
   [[nodiscard]] int array_named(const std::string& name);

@@ -155,8 +155,10 @@ Expression Translator::remembered(llvm::Value* value, Expression result) {
       depends_on_data(result) && !is_a_status(value, loops_)) {
     const auto datum = leaf_number(result, Leaf::datum);
     const auto address = datum ? data_[*datum].loaded_from : std::nullopt;
-    if (const auto name = variable_name(value); !name.empty())
+    if (const auto name = variable_name(value); !name.empty()) {
+      symbols_.derive(name, result);
       result = symbols_.size_of({value, name, address ? split_address(*address) : std::nullopt});
+    }
   }
   return memory_.values[value] = result;
 }
