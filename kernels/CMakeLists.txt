@@ -14,6 +14,19 @@ function(kernel_suite name)
   endif()
 endfunction()
 
+# The suite's program with probes. The branch shares and trips in its workloads come from a recording of it.
+function(wrapped_program name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/setup\\.cpp$")
+  add_executable(${name}_wrapped EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(${name}_wrapped PRIVATE ${ARGN} OpenMP::OpenMP_CXX)
+  target_compile_options(${name}_wrapped PRIVATE -Wno-pass-failed)
+  set(launcher ${CMAKE_BINARY_DIR}/bin/cyclecast wrap)
+  set_target_properties(${name}_wrapped PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF
+                        CXX_COMPILER_LAUNCHER "${launcher}" CXX_LINKER_LAUNCHER "${launcher}")
+  add_dependencies(${name}_wrapped cyclecast)
+endfunction()
+
 kernel_suite(common)
 kernel_suite(lagrange_remap kernels_common)
 kernel_suite(lagrange_flux kernels_common)
@@ -23,3 +36,6 @@ kernel_suite(sparse kernels_common)
 kernel_suite(stencil kernels_common)
 kernel_suite(stream kernels_common)
 target_compile_options(kernels_stream PRIVATE -fno-builtin)
+
+wrapped_program(lagrange_flux kernels_common)
+wrapped_program(mgb kernels_common cyclecast_support Boost::headers)

@@ -54,7 +54,15 @@ void Steering::add_block(Arm& arm, int frame, int block) const {
   arm.has_loop |= block > 0 && function.loops[function.blocks[block].loop].head == block;
   for (const int callee : skeleton.frames[frame].callees) {
     const int site = skeleton.frames[callee].site;
-    if (site < 0 || function.calls[site].block != block) continue;
+    // Arms that open different parallel regions may share the call, and differ only in the address that it
+    // gets.
+    const auto takes_address = [&](const control::Effect& effect) {
+      return effect.operand.constant != 0 &&
+             std::uint64_t(effect.operand.constant) == skeleton.function_of(callee).address;
+    };
+    if ((site < 0 || function.calls[site].block != block) &&
+        std::ranges::none_of(function.blocks[block].effects, takes_address))
+      continue;
     for (int inner = 0; inner < std::ssize(skeleton.function_of(callee).blocks); ++inner)
       add_block(arm, callee, inner);
   }

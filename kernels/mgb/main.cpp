@@ -30,13 +30,6 @@ void simulate(const Arguments& arguments) {
               model.depth[model.outlet], model.stored());
   if (model.made != 0)
     std::printf("unstable: %.3g m3 of water were invented to keep volumes positive\n", model.made);
-
-  const Behaviour b = model.observe_day();
-  std::printf("for the workload files, from one more day:\n  sizes: n %d, rows %d\n", model.n, model.rows);
-  std::printf("  branch: has a downstream reach %.4g, flows %.4g, is within its table %.4g\n",
-              b.has_downstream, b.flows, b.within_table);
-  std::printf("  trips: tributaries %.4g, table rows up %.2g, table rows down %.2g\n", b.tributaries,
-              b.rows_up, b.rows_down);
 }
 
 }  // namespace

@@ -101,27 +101,6 @@ int Model::run_day(Routines routines) {
   return substeps;
 }
 
-Behaviour Model::observe_day() {
-  Behaviour sum;
-  double updates = 0;
-  for (double left = day; left > 0; updates += n) {
-    const std::vector<int> before = row;
-    const double dt = substep(left, Routines::separate);
-    check_substep(dt, left);
-    left -= dt;
-    for (long i = 0; i < n; ++i) {
-      sum.has_downstream += down[i] >= 0;
-      sum.flows += outflow[i] != 0;
-      sum.within_table += volume[i] <= table_volume[i * rows + row[i] + 1];
-      sum.tributaries += up_count[i];
-      sum.rows_up += std::max(row[i] - before[i], 0);
-      sum.rows_down += std::max(before[i] - row[i], 0);
-    }
-  }
-  return {sum.has_downstream / updates, sum.flows / updates,   sum.within_table / updates,
-          sum.tributaries / updates,    sum.rows_up / updates, sum.rows_down / updates};
-}
-
 double Model::stored() const { return std::reduce(volume.begin(), volume.end()); }
 
 double Model::water_area() const { return std::reduce(area.begin(), area.end()); }

@@ -11,12 +11,6 @@ constexpr double day = 86400;
 
 enum class Routines { separate, joined };
 
-// What the kernels' data-dependent loops and branches did, as means per catchment and substep.
-struct Behaviour {
-  double has_downstream = 0, flows = 0, within_table = 0;  // How often these conditions hold.
-  double tributaries = 0, rows_up = 0, rows_down = 0;      // Trips.
-};
-
 struct Model {
   explicit Model(const Network& network);
 
@@ -29,8 +23,6 @@ struct Model {
   double substep(double time_left, Routines routines);
   // Returns the number of substeps. Throws std::runtime_error if the run has become unstable.
   int run_day(Routines routines = Routines::separate);
-  // Also runs a day, but slowly.
-  Behaviour observe_day();
 
   [[nodiscard]] double stored() const;
   [[nodiscard]] double water_area() const;

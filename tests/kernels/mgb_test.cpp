@@ -144,30 +144,6 @@ TEST_P(MgbBasin, GivesTheSameBitsJoinedOrOnSeveralThreads) {
   }
 }
 
-std::string line_holding(const std::string& code) {
-  const std::string source = cyclecast::read_text(folder + "routing.cpp");
-  const std::string before = source.substr(0, source.find(code));
-  return std::to_string(std::ranges::count(before, '\n') + 1);
-}
-
-TEST_P(MgbBasin, BehavesAsTheWorkloadsSay) {
-  model.set_season(0);
-  const Behaviour run = model.observe_day();
-  for (const char* file : {"workload.toml", "joined.toml"}) {
-    const auto workload = cyclecast::Setting::read(folder + file);
-    const auto stated = [&](const char* table, const char* code) {
-      return workload.at(table).at(line_holding(code)).number();
-    };
-    EXPECT_EQ(workload.at("sizes").at("rows").number(), model.rows);
-    EXPECT_NEAR(stated("branch", "if (next >= 0)"), run.has_downstream, 1e-3);
-    EXPECT_NEAR(stated("branch", "if (flow_depth > 0)"), run.flows, 1e-3);
-    EXPECT_NEAR(stated("branch", "if (share <= 1)"), run.within_table, 1e-3);
-    EXPECT_NEAR(stated("trips", "k < up_count[i]"), run.tributaries, 1e-3);
-    EXPECT_NEAR(stated("trips", "while (stored >"), run.rows_up, 1e-3);
-    EXPECT_NEAR(stated("trips", "while (stored <"), run.rows_down, 1e-3);
-  }
-}
-
 Network read_from(const std::string& text) {
   const cyclecast::ScratchFolder scratch;
   cyclecast::write_atomically(scratch.path() / "basin.csv", text);

@@ -31,7 +31,7 @@ const inspect = page => {
   page.querySelectorAll('details').forEach(fold => fold.open = true);
   const all = query => [...page.querySelectorAll(query)];
   return {title: page.title, first: page.querySelector('h1 + *').className, text: page.body.innerText,
-          pictures: all('figure svg').length, faults: all('figure svg').flatMap(faults),
+          pictures: all('figure svg, summary .bar').length, faults: all('figure svg').flatMap(faults),
           active: all('script, link, img, iframe, [src], a[href]').length,
           drawn: all('svg text').map(text => text.textContent), marked: all('.marked').map(row => row.innerText)};
 };
@@ -75,6 +75,22 @@ TEST_F(Browser, ShowsTheLagrangeRemapKernelsLegibly) {
   const auto page = loaded({"advice.html"})[0];
   EXPECT_GE(page["pictures"], 5);
   EXPECT_THAT(page["drawn"].dump(), ::testing::AllOf(HasSubstr("K9 velocity remap"), HasSubstr("mass_flux")));
+}
+
+TEST_F(Browser, OpensAProfileIntoLoopsAndSourceLines) {
+  std::string recording =
+      "format = 2\n[[unit]]\nsource = 'sums.c'\ncompiler = 'clang-22'\nflags = ['-O2']\n[[phase]]\nrepeats = "
+      "10\n";
+  for (const char* function : {"sum", "scale"})
+    recording += fmt::format(
+        "[[phase.call]]\nfunction = '{}'\nunit = 0\noperations = 4e6\nsizes = {{ length = 1e6 }}\n",
+        function);
+  sandbox.write("run.toml", recording);
+  ASSERT_TRUE(ended(type("predict run.toml -m xeon-e5-2680 --html run.html"), 0));
+  const auto page = loaded({"run.html"})[0];
+  EXPECT_THAT(page["text"].get<std::string>(),
+              ::testing::AllOf(HasSubstr("s += x[i];  // </td><script>"), HasSubstr("x[i] *= 3")));
+  EXPECT_LT(file("run.html").size(), 100'000);
 }
 
 TEST_F(Browser, ShowsTheRecurrenceAndKeepsNamesAsText) {

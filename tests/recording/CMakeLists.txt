@@ -1,1 +1,3 @@
 cyclecast_end_to_end_tests(recording)
+add_dependencies(recording_tests lagrange_flux_wrapped mgb_wrapped)
+target_compile_definitions(recording_tests PRIVATE WRAPPED_SOLVERS="$<TARGET_FILE_DIR:mgb_wrapped>")

@@ -50,7 +50,9 @@ bool has_changing_index(const llvm::Instruction* access) {
 
 // Whether leaving here means that the body did not begin again.
 bool is_test_before_body(const llvm::Loop& loop, const llvm::BasicBlock& block) {
-  const bool is_own_test = block.getTerminator()->getDebugLoc().get() == loop_location(loop);
+  // Locations that are alike may be different nodes, as clang numbers each statement's key instructions.
+  const bool is_own_test =
+      block.getTerminator()->getDebugLoc().isSameSourceLocation(llvm::DebugLoc(loop_location(loop)));
   return !loop.isLoopLatch(&block) && (&block == loop.getHeader() || is_own_test);
 }
 

@@ -197,6 +197,12 @@ Expression Translator::merged(llvm::PHINode& phi) {
   for (unsigned i = 1; i < phi.getNumIncomingValues(); ++i) {
     const Expression when = arrival(above->getBlock(), phi.getIncomingBlock(i), phi.getParent());
     const Expression then = value(phi.getIncomingValue(i), loop);
+    // Two places in one array, as a vector's end may be, share a start that then cancels in its length.
+    if (const Expression gap = phi.getType()->isPointerTy() ? normalised(then - result) : then;
+        has_leaf(then, Leaf::array) && !depends_on_data(gap) && !depends_on_data(when)) {
+      result = result + select(when, gap, 0);
+      continue;
+    }
     // a && b, in the form that exit tests are solved in.
     const bool logical = phi.getType()->isIntegerTy(1);
     result = logical && result.constant() == 0 ? minimum(when, then)
