@@ -6,6 +6,7 @@
 
 #include "engine/predict/assignments.hpp"
 #include "engine/predict/steering.hpp"
+#include "engine/program/library_functions.hpp"
 
 namespace cyclecast {
 namespace {
@@ -184,6 +185,14 @@ class Accounting {
     }
   }
 
+  [[nodiscard]] std::string_view priced_as(const control::CallSite& site) const {
+    if (counts_.largest_block == 0 || counts_.largest_block > largest_small_block) return site.callee;
+    if (site.service == control::Service::allocate) return small_malloc;
+    return site.service == control::Service::release && library_function(site.callee)
+               ? std::string_view(small_free)
+               : site.callee;
+  }
+
   void add_calls(int number) {
     const control::Frame& frame = skeleton_.frames[number];
     const control::Function& function = skeleton_.functions[frame.function];
@@ -193,7 +202,8 @@ class Accounting {
       const double calls = counts_.unfollowed_calls[frame.first_call + index],
                    bytes = counts_.call_bytes[frame.first_call + index];
       if (calls == 0) continue;
-      execution_.calls.push_back({&site, frame.first_loop + function.blocks[site.block].loop, owner, calls});
+      execution_.calls.push_back(
+          {&site, frame.first_loop + function.blocks[site.block].loop, owner, calls, priced_as(site)});
       if (bytes == 0 || owner == listed_elsewhere) continue;
       if (!std::isnan(bytes)) {
         execution_.loops[host_of(owner)].library.push_back({&site, calls, bytes});

@@ -48,6 +48,7 @@ struct OuterCall {
   const control::CallSite* site = nullptr;
   int stretch = 0, owner = outside_loops;
   double calls = 0;
+  std::string_view priced_as;  // Its callee, or what stands for the case.
 };
 
 struct LoopExecution {

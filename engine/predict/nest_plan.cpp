@@ -70,7 +70,7 @@ double library_instructions(const Execution& execution, int loop) {
     };
     if (call.owner != listed_elsewhere &&
         std::ranges::max_element(execution.loops, {}, share) - execution.loops.begin() == loop)
-      instructions += call.calls * typical_instructions(call.site->callee);
+      instructions += call.calls * typical_instructions(std::string(call.priced_as));
   }
   return instructions;
 }

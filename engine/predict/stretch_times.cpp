@@ -61,7 +61,7 @@ StretchTimes::StretchTimes(const BoundKernel& bound, const Emitted& emitted, con
 void StretchTimes::add_unlisted(const OuterCall& call) {
   const control::CallSite& site = *call.site;
   const bool is_own = call.owner != listed_elsewhere, is_opaque = site.service == control::Service::opaque;
-  const auto known = library_function(site.callee);
+  const auto known = library_function(call.priced_as);
   // A statement may hold both a loop and a call that follows it.
   const bool repeats_with_loop =
       is_innermost(call.owner) && (call.stretch > 0 || !bound_.kernel.loops[call.owner].calls.empty());

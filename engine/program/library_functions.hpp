@@ -24,6 +24,10 @@ struct LibraryFunction {
   [[nodiscard]] bool handles_text() const { return kind == Kind::scans || kind == Kind::transfers; }
 };
 
+// These stand for calls with blocks that glibc keeps in each thread's cache (TCACHE_MAX_BINS of 16 bytes).
+constexpr const char *small_malloc = "malloc of a small block", *small_free = "free of a small block";
+constexpr double largest_small_block = 1032;
+
 // Precondition: the user's code does not define the symbol.
 [[nodiscard]] std::optional<LibraryFunction> library_function(std::string_view symbol);
 // However two compilers spell it.

@@ -153,6 +153,12 @@ class Counter {
           is_a_length ? scale_ * arrival.weight * double(bytes.bits) : NAN;
       note(bytes.bits);
     }
+    if (site.service == Service::allocate) {
+      const Value bytes =
+          site.callee == "malloc" || site.callee.starts_with("_Zn") ? library.argument(0) : Value{};
+      counts_.largest_block =
+          std::max(counts_.largest_block, bytes.is_known() ? double(bytes.bits) : INFINITY);
+    }
     if (site.in_place) return true;
     const auto delivered = deliveries_.make(frame, effect.target, library);
     library.serve(site, caller.first_call + effect.target, entry_.team, [&](Value address) {

@@ -29,6 +29,7 @@ struct BlockCounts {
   std::vector<double> call_bytes;        // In all that a call of memcpy or memset moves; NaN if data decides.
   std::vector<bool> on_data;             // By block: data decided its branch.
   std::vector<bool> uncounted;  // By loop: nothing says how often it repeats, so its counts mean nothing.
+  double largest_block = 0;     // The bytes of the largest allocation.
 };
 
 [[nodiscard]] BlockCounts count_blocks(const Skeleton& skeleton, const Entry& entry, Guide& guide);
