@@ -6,6 +6,7 @@
 #include "engine/core/diagnostics.hpp"
 #include "engine/core/llvm_costs.hpp"
 #include "engine/support/error.hpp"
+#include "engine/support/text.hpp"
 
 namespace cyclecast {
 namespace {
@@ -231,6 +232,13 @@ class Core::Translator {
 
   MicroOp computation(const Decoded& instruction) {
     auto cost = costs_.of(*instruction.mc);
+    // LLVM's Arm models have no atomic updates. An estimate, of one that finds its line in L1 and holds up
+    // issue.
+    constexpr double cycles_of_an_atomic = 12;
+    if (!cost &&
+        starts_with_any(instruction.shown.text, {"cas", "swp", "ldadd", "stadd", "ldclr", "stclr", "ldeor",
+                                                 "steor", "ldset", "stset", "ldsm", "stsm", "ldum", "stum"}))
+      cost = {.latency = cycles_of_an_atomic, .slots = cycles_of_an_atomic * costs_.issue_width()};
     if (!cost) refuse(instruction, "has no scheduling data in LLVM's model of this CPU");
     if (instruction.access) take_out_access(*cost, instruction);
     cost->slots = std::max(1.0, cost->slots);

@@ -55,11 +55,15 @@ void replace_by_estimate(PlannedLoop& loop, CoreWork work) {
   loop.core = std::move(work);
 }
 
-void share_as_written(LoopWork& work, const BoundKernel& bound, int loop) {
-  for (const int level : bound.outwards_from(loop)) {
-    if (!bound.kernel.loops[level].parallel) continue;
+// The loop's trips may be what is unknown, and are then taken to be enough for any team.
+void share_as_written(LoopWork& work, const Kernel& kernel, int loop, const BoundKernel* counted) {
+  constexpr double many_trips = 1e6;
+  for (int level = loop; level >= 0; level = kernel.loops[level].parent) {
+    if (!kernel.loops[level].parallel) continue;
     work.parallel = true;
-    work.parallel_trips = bound.loops[level].mean_trips();
+    work.parallel_trips = counted != nullptr && !counted->loops[level].unknown
+                              ? counted->loops[level].mean_trips()
+                              : many_trips;
   }
 }
 
@@ -87,7 +91,7 @@ void estimate_unknown_loops(CallPlan& plan, const CallSetting& setting, const st
         is_counted(index)
             ? estimated_work(hosted[index], bound.loops[index].iterations, loop.core.unknown(), setting)
             : estimated_work(operations / uncounted, 1, loop.core.unknown(), setting);
-    if (!setting.call.serial) share_as_written(work.work, bound, index);
+    if (!setting.call.serial) share_as_written(work.work, bound.kernel, index, &bound);
     replace_by_estimate(loop, std::move(work));
   }
 }
@@ -100,8 +104,9 @@ CallPlan wholly_estimated(const CallSetting& setting, const Diagnostic& cause, d
     const Position& place = nests.kernel.loops[index].position;
     PlannedLoop& loop = plan.loops.emplace_back(
         LoopSite{setting.number, index, plan.accounts++, nests.kernel.name, place, {place.line}});
-    replace_by_estimate(
-        loop, estimated_work(operations / static_cast<double>(nests.listed.size()), 1, cause, setting));
+    CoreWork work = estimated_work(operations / static_cast<double>(nests.listed.size()), 1, cause, setting);
+    if (!setting.call.serial) share_as_written(work.work, nests.kernel, index, nullptr);
+    replace_by_estimate(loop, std::move(work));
   }
   return plan;
 }

@@ -176,6 +176,7 @@ std::vector<double> Steering::shares(int frame, int block) {
   const int loop = function.whole(fork.loop);
   const bool first_stays = function.holds(loop, fork.edges.front().to);
   const bool exits = fork.edges.size() == 2 && first_stays != function.holds(loop, fork.edges.back().to);
+  if (exits && fork.tries_atomically) return first_takes(first_stays ? 0 : 1);
   const bool ends_loop = exits && emitted_.open_ends[emitted_.skeleton.frames[frame].first_loop + loop];
   const std::vector<Arm> arms = ends_loop ? std::vector<Arm>() : arms_of(frame, block);
   if (const auto share = arms.size() == 2 ? by_condition(arms, place, exits) : std::nullopt)

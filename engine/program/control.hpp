@@ -148,7 +148,8 @@ struct Block {
   int instructions = 0;
   int first_edge = 0;  // Among the function's.
   bool returns = false;
-  InlineChain origin;  // Of its last instruction.
+  bool tries_atomically = false;  // It has an update on Arm that is repeated if another thread interferes.
+  InlineChain origin;             // Of its last instruction.
 };
 
 struct Loop {

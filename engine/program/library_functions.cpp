@@ -61,6 +61,7 @@ const std::vector<Family>& families() {
       {{"a small block's free", other, 88}, {small_free}},
       {{"a complex product", other, 22}, {"__muldc3", "__mulsc3"}},
       {{"a complex quotient", other, 44}, {"__divdc3", "__divsc3"}},
+      {{"an atomic update", other, 6, estimated}, {"__aarch64_cas*", "__aarch64_ld*", "__aarch64_swp*"}},
       {{"getenv", other, 349}, {"getenv", "_gfortran_get_environment_variable*", "_FortranAGetEnvVariable"}},
       {{"getopt", other, 179}, {"getopt", "__posix_getopt", "getopt_long", "getopt_long_only"}},
       {{"get_command_argument", other, 120},

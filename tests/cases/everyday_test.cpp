@@ -69,6 +69,13 @@ TEST(Everyday, ClausesAndDependencesSetTheTeam) {
   EXPECT_EQ(arms[1]["iterations"], 0);
 }
 
+TEST(Everyday, GccsReductionOnArmRetriesNothing) {
+  for (const std::string machine : {"grace", "graviton3", "a64fx -- -mcpu=generic"}) {
+    const std::string flags = mentions(machine, "--") ? " -fopenmp" : " -- -fopenmp";
+    EXPECT_GT(seconds_for("least.c --compiler gcc -p n=1e6 -m " + machine + flags), 0) << machine;
+  }
+}
+
 TEST(Everyday, NothingDropsOutOfATotal) {
   EXPECT_TRUE(answer_to("predict", "driver_total.c -m epyc-9654 -p *=1e8")["seconds"].is_null());
   EXPECT_EQ(answer_to("predict", "name_with_stream.cpp -f step -m xeon-6148 -p n=1e6")["loops"].size(), 2);

@@ -167,6 +167,25 @@ int main(int argc, char** argv) {
             2 * row_of(run, "mark")["seconds"].get<double>());
 }
 
+TEST_F(Project, ASharedLoopHasTheTripsOfItsWholeTeam) {
+  sandbox.write("parts.c", R"(void scale(const int* length, int parts, double* x) {
+  for (int part = 0; part < parts; ++part) {
+#pragma omp parallel for
+    for (int i = 0; i < length[part]; ++i) x[i] *= 3;
+  }
+}
+)");
+  sandbox.write("main.c", R"(void scale(const int* length, int parts, double* x);
+double x[300];
+int main(void) { scale((int[]){100, 300}, 2, x); }
+)");
+  ASSERT_TRUE(ended(type("cyclecast wrap gcc -O2 -fopenmp parts.c main.c -o app"), 0));
+  for (const std::string threads : {"1", "2"}) {
+    ASSERT_TRUE(ended(record_at("1", "./app", "export OMP_NUM_THREADS=" + threads), 0));
+    EXPECT_THAT(recording(), HasSubstr("trips = { \"parts.c:4\" = 200 }")) << threads;
+  }
+}
+
 // The time loop is round a function without loops, and data decides how the cells fall into three parts.
 TEST_F(Project, AStepOverUnevenPartsIsAPhaseThatGrowsWithTheWhole) {
   sandbox.write("parts.c", R"(#include <stdlib.h>

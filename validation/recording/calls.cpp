@@ -17,8 +17,9 @@ struct Pooled {
   double events = 0, sum = 0, mispredicted = 0;
   std::int64_t lowest = 0, highest = 0;
 
-  void add(const Json& tally) {
-    events += tally.at("events").get<double>();
+  // `members` report the parts of one event.
+  void add(const Json& tally, double members = 1) {
+    events += tally.at("events").get<double>() / members;
     sum += tally.at("sum").get<double>();
     mispredicted += tally.at("mispredicted").get<double>();
     const std::int64_t low = tally.at("lowest"), high = tally.at("highest");
@@ -93,7 +94,8 @@ class CallReader {
     Pooled all;
     for (const Json& tally : variant_.at("tallies")) {
       const Json& site = trace_.site_of(tally);
-      if (site.contains(key) && site.at(key) == value && !site.contains("call")) all.add(tally);
+      if (!site.contains(key) || site.at(key) != value || site.contains("call")) continue;
+      all.add(tally, site.contains("shared") ? trace_.process().at("threads").get<double>() : 1);
     }
     return all;
   }

@@ -8,6 +8,7 @@
 
 #include "engine/core/calls.hpp"
 #include "engine/frontend/source/ir.hpp"
+#include "engine/frontend/source/loop_extent.hpp"
 #include "engine/support/text.hpp"
 #include "validation/probes/interface.hpp"
 
@@ -137,6 +138,21 @@ llvm::Function* forked_by(const llvm::CallBase& call) {
   constexpr unsigned region_argument = 2;
   if (!callee_name(call).starts_with("__kmpc_fork_")) return nullptr;
   return llvm::dyn_cast<llvm::Function>(call.getArgOperand(region_argument));
+}
+
+bool is_static_part(const llvm::Loop& loop, const llvm::DominatorTree& dominators) {
+  const auto is_shared = [&](const llvm::Loop* each) {
+    return each != nullptr && is_shared_out(*each->getHeader()->getTerminator(), dominators);
+  };
+  const auto takes_chunks = [](const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    return call != nullptr && callee_name(*call).starts_with("__kmpc_dispatch_next");
+  };
+  const auto is_chunk = [&](const llvm::Loop* inner) {
+    return position_of(loop_location(*inner)) == position_of(loop_location(loop));
+  };
+  return is_shared(&loop) && !is_shared(loop.getParentLoop()) &&
+         llvm::none_of(*loop.getHeader(), takes_chunks) && llvm::none_of(loop, is_chunk);
 }
 
 bool may_call_entry(const llvm::Function& function, const std::set<const llvm::Function*>& entries) {

@@ -27,6 +27,9 @@ bool probe_calls(llvm::Function& function, const CallContext& context, CountedLo
 [[nodiscard]] bool may_call_entry(const llvm::Function& function,
                                   const std::set<const llvm::Function*>& entries);
 
+// Whether it is the loop of a directive with a static schedule, of which each thread makes one part.
+[[nodiscard]] bool is_static_part(const llvm::Loop& loop, const llvm::DominatorTree& dominators);
+
 // Null unless the call opens a parallel region.
 [[nodiscard]] llvm::Function* forked_by(const llvm::CallBase& call);
 

@@ -133,6 +133,12 @@ int CountedLoops::site_of(const llvm::Loop& loop) {
       .second;
 }
 
+void CountedLoops::add_shared(const llvm::Loop& loop, const Position& position) {
+  loops_.emplace_back(&loop,
+                      sites_.add(llvm::json::Object{
+                          {"loop", line_of(position)}, {"place", column_of(position)}, {"shared", true}}));
+}
+
 void CountedLoops::add_probes() {
   struct Exit {
     llvm::Loop::Edge edge;

@@ -27,6 +27,8 @@ class CountedLoops {
   explicit CountedLoops(Sites& sites) : sites_(sites) {}
 
   int site_of(const llvm::Loop& loop);
+  // A team shares the trips of this one, which stands for the source's loop at `position`.
+  void add_shared(const llvm::Loop& loop, const Position& position);
   // Adds blocks, which outdates the loops.
   void add_probes();
 

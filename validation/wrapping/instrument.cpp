@@ -127,7 +127,16 @@ class Instrumenter {
     llvm::Instruction* depth = depths_[&function];
     CountedLoops counted(sites_);
     for (const llvm::Loop* loop : loops.getLoopsInPreorder()) {
-      if (survey_.loops.contains(user_position(loop_location(*loop)))) counted.site_of(*loop);
+      const Position place = user_position(loop_location(*loop));
+      const auto source = survey_.loops.lower_bound(place);
+      if (source == survey_.loops.end() || source->file != place.file) continue;
+      // Clang places a shared loop at its directive.
+      if (survey_.all_loops.lower_bound(place) == survey_.all_loops.find(*source) &&
+          is_static_part(*loop, dominators)) {
+        counted.add_shared(*loop, *source);
+      } else if (*source == place) {
+        counted.site_of(*loop);
+      }
     }
     probe_branches(function, loops, survey_, sites_);
     probe_indices(function, survey_, sites_);

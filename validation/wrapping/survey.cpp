@@ -15,6 +15,7 @@ namespace {
 void add_places(const Kernel& kernel, Survey& survey) {
   for (const DataBranch& branch : kernel.branches) survey.branches.insert(branch.position);
   for (const SourceLoop& loop : kernel.loops) {
+    survey.all_loops.insert(loop.position);
     if (data_ends(loop)) survey.loops.insert(loop.position);
     for (const SourceAccess& access : loop.accesses) {
       if (access.index) survey.indices.insert(access.position);

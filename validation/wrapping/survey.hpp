@@ -20,6 +20,7 @@ struct Entry {
 struct Survey {
   std::map<std::string, Entry> entries;         // By symbol.
   std::set<Position> branches, loops, indices;  // Those that data decides.
+  std::set<Position> all_loops;
   // By place: the successors that its branches take when the source's condition holds. Flang's parallel
   // regions have their blocks in another order, from which that cannot be told.
   std::map<Position, std::set<unsigned>> holding;

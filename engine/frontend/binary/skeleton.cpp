@@ -7,6 +7,7 @@
 #include "engine/frontend/binary/listing.hpp"
 #include "engine/frontend/binary/services.hpp"
 #include "engine/frontend/binary/slicing.hpp"
+#include "engine/support/text.hpp"
 
 namespace cyclecast {
 namespace {
@@ -91,6 +92,8 @@ class SkeletonBuilder {
     const Decoded& decoded = *so_far.back();
     control::Block& block = function.blocks[index];
     ++block.instructions;
+    block.tries_atomically |= starts_with_any(instruction.text, {"cas", "stxr", "stlxr"}) ||
+                              instruction.callee.starts_with("__aarch64_cas");
     block.test = decoded.test;
     block.flags = decoded.tested_flags;
     block.origin = instruction.origin;
