@@ -25,13 +25,14 @@ std::vector<bool> minor_sources(const RecordedProgram& recorded) {
   std::vector<bool> minor(recorded.sources.size());
   if (minor.size() < fewest_sources) return minor;
   std::vector<double> most(minor.size());
-  for (const double growth : {1, 100}) {
+  // A large problem runs on many cores, where serial work weighs that much more.
+  for (const auto& [growth, cores] : {std::pair(1.0, 1.0), {100.0, 100.0}}) {
     GivenSizes labels = recorded.run.labels;
     for (auto& label : labels) label.second *= growth;
     std::vector<double> by_source(minor.size());
     const std::vector<double> shares = shares_of_work(recorded.run, labels);
     for (std::size_t call = 0; call < shares.size(); ++call)
-      by_source[recorded.functions[recorded.program.calls[call].function].source] += shares[call];
+      by_source[recorded.functions[recorded.program.calls[call].function].source] += cores * shares[call];
     std::ranges::transform(most, by_source, most.begin(), std::ranges::max);
   }
   std::vector<std::size_t> order(minor.size());

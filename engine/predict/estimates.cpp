@@ -59,7 +59,7 @@ void replace_by_estimate(PlannedLoop& loop, CoreWork work) {
 void share_as_written(LoopWork& work, const Kernel& kernel, int loop, const BoundKernel* counted) {
   constexpr double many_trips = 1e6;
   for (int level = loop; level >= 0; level = kernel.loops[level].parent) {
-    if (!kernel.loops[level].parallel) continue;
+    if (!kernel.loops[level].sharing) continue;
     work.parallel = true;
     work.parallel_trips = counted != nullptr && !counted->loops[level].unknown
                               ? counted->loops[level].mean_trips()

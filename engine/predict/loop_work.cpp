@@ -251,7 +251,7 @@ class Coster {
       const auto is_result = [&](const SourceAccess& access) {
         return access.stores && access.array == gather.array && moves(access, rows);
       };
-      if (gather.index && !gather.stores && !rows.parallel && std::ranges::any_of(rows.accesses, is_result) &&
+      if (gather.index && !gather.stores && !rows.sharing && std::ranges::any_of(rows.accesses, is_result) &&
           choice_for(bound_.data.locality, array.name).value_or(0) >= ordered_locality)
         return &array;
     }

@@ -163,12 +163,9 @@ struct SourceLoop {
   std::vector<int> inner_loops;
   int guard = 0;
 
-  std::optional<Expression> trips;  // Empty if they depend on data.
-  bool exits_early = false;         // Data may end it before `trips`.
-  bool parallel = false;
-  bool barrier = false;               // The team waits at its end, and stays together.
-  int region = -1;                    // The parallel region round it, numbered within the kernel ...
-  int region_depth = 0;               // ... and the number of loops round that region.
+  std::optional<Expression> trips;    // Empty if they depend on data.
+  bool exits_early = false;           // Data may end it before `trips`.
+  int region = -1;                    // The parallel region round it, numbered within the kernel.
   std::string library_call;           // It stands for this call, such as memcpy.
   std::optional<Diagnostic> unknown;  // Why it cannot be modelled.
 

@@ -155,6 +155,19 @@ TEST_F(RecordedRun, NoAdviceJoinsLoopsAcrossAnEstimatedCall) {
   EXPECT_EQ(predicted()["loops"][1]["status"], "estimated");
 }
 
+TEST_F(RecordedRun, AnEstimatedLoopIsSharedAsItsDirectiveSays) {
+  sandbox.write("team.c",
+                "void search(long n, long* at) {\n#pragma omp parallel for\n  for (long i = 0; i < n; ++i)\n "
+                "   while (at[at[i]] > 0) ++at[i];\n}\n");
+  record(
+      "[[unit]]\nsource = 'team.c'\ncompiler = 'clang-22'\nflags = ['-O2', '-fopenmp']\n[[phase]]\n"
+      "[[phase.call]]\nfunction = 'search'\nunit = 2\noperations = 1e9\nsizes = { n = 1e6 }\n");
+  const auto seconds_on = [&](const char* cores) {
+    return predicted(cores, 1)["modelled_seconds"].get<double>();
+  };
+  EXPECT_GT(seconds_on("--cores 1"), 6 * seconds_on("--cores 8"));
+}
+
 TEST_F(RecordedRun, TemporariesFaultAgainOnceTheHeapIsTrimmed) {
   const auto faults_with = [&](int held) {
     record_steps_with(fmt::format("allocations = 4\nallocated_bytes = 4194304\ntemporaries = {}\n", held));
