@@ -25,13 +25,15 @@ std::optional<bool> outcome_leading_to(const Kernel& kernel, int earlier, int la
 
 void find_compound_conditions(Kernel& kernel) {
   std::vector<DataBranch>& branches = kernel.branches;
-  for (int earlier = 0; earlier < std::ssize(branches); ++earlier) {
-    for (int later = 0; later < std::ssize(branches); ++later) {
-      const Position &place = branches[earlier].position, &other = branches[later].position;
-      if (later == earlier || place.line != other.line || place.file != other.file) continue;
-      const auto leading = outcome_leading_to(kernel, earlier, later);
+  for (int one = 0; one < std::ssize(branches); ++one) {
+    for (int another = one + 1; another < std::ssize(branches); ++another) {
+      const Position &place = branches[one].position, &there = branches[another].position;
+      if (place.line != there.line || place.file != there.file) continue;
+      auto leading = outcome_leading_to(kernel, one, another);
+      if (!leading)
+        leading = outcome_leading_to(kernel, another, one);  // Branches are numbered as they are met.
       if (!leading) continue;
-      for (const int part : {earlier, later}) {
+      for (const int part : {one, another}) {
         ++branches[part].parts;
         branches[part].all_must_hold = *leading;
       }

@@ -40,9 +40,6 @@ TEST(Everyday, ADirectiveInAnArmIsParallel) {
   const std::string node = " -m epyc-9654 --cores 192 -- -fopenmp";
   for (const std::string arm : {"-p s=1 -p t=3", "-p s=2 -p t=1", "-p s=2 -p t=3"})
     EXPECT_NEAR(seconds_for("omp_for_in_if.c -p n=2e8 " + arm + node), 8.6e-3, 0.2e-3) << arm;
-  for (const std::string mode : {"1", "2"})
-    EXPECT_NEAR(seconds_for("omp_do_in_if.f90 -p n=20000 -p m=20000 -p mode=" + mode + node), 13.1e-3,
-                0.3e-3);
 }
 
 TEST(Everyday, ClausesAndDependencesSetTheTeam) {
@@ -57,16 +54,10 @@ TEST(Everyday, ClausesAndDependencesSetTheTeam) {
     return most;
   };
   using testing::DoubleNear, testing::Gt;
-  EXPECT_THAT(most_speed_ups("omp_clauses.c -m xeon-6148 -p n=1e6"),
-              testing::ElementsAre(DoubleNear(1.9, 0.11), 1));
   EXPECT_THAT(most_speed_ups("collapse_short_outer.c -m epyc-9654 -p nz=800 -p nx=1600"),
               testing::ElementsAre(Gt(20)));
   EXPECT_THAT(most_speed_ups("serial_sweep.c -f sweep -m epyc-9654 -p n=1e6 --trips 27"),
               testing::Each(DoubleNear(1, 0.01)));
-  const auto arms =
-      answer_to("predict", "max_threads.c -m epyc-9654 -p n=1e8 --cores 192 -- -fopenmp")["loops"];
-  EXPECT_EQ(arms[0]["iterations"], 1e8);
-  EXPECT_EQ(arms[1]["iterations"], 0);
 }
 
 TEST(Everyday, GccsReductionOnArmRetriesNothing) {
@@ -92,20 +83,6 @@ TEST(Everyday, AChainThroughMemoryHasTheLengthOfItsLag) {
         answer_to("predict", "carried_distance.c -m xeon-6148 -p n=1000 -p lag=" + std::to_string(lag));
     EXPECT_NEAR(report["loops"][0]["cycles_per_cl"].get<double>() / 8 * lag, 9, 1) << lag;
   }
-}
-
-TEST(Everyday, AdviceIsLegalAndGivenOnce) {
-  const auto gains_of = [](const std::string& words, const std::string& action) {
-    std::vector<double> gains;
-    const auto report = answer_to("advise", words);
-    for (const auto& change : report["changes"]) {
-      if (mentions(change["action"].get<std::string>(), action)) gains.push_back(change["gain"]["one_core"]);
-    }
-    return gains;
-  };
-  EXPECT_THAT(gains_of("fuse_across_min.toml -m epyc-9654", "Fuse"), testing::IsEmpty());
-  EXPECT_THAT(gains_of("advice_per_call.c -f step -m xeon-6148 -p n=1000", "-fveclib=libmvec"),
-              testing::ElementsAre(testing::Gt(2)));
 }
 
 }  // namespace

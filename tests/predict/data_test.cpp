@@ -64,8 +64,8 @@ void weigh(long n, const double *table, const double *x, double *y) {
 }
 
 TEST(Data, AShareIsThatOfTheWholeCondition) {
-  for (const std::string condition :
-       {"a[i] > 0", "a[i] > 0 && b[i] > 0", "a[i] > 0 || b[i] > 0", "a[i] > 0 && b[i] > 0 && b[i] < 9"}) {
+  for (const std::string condition : {"a[i] > 0", "a[i] > 0 && b[i] > 0", "a[i] > 0 || b[i] > 0",
+                                      "a[i] > 0 && a[i] < 9", "a[i] > 0 && b[i] > 0 && b[i] < 9"}) {
     const SourceText source("both.c",
                             "double costly(double);\nvoid some(int n, double *a, const double *b) {\n  for "
                             "(int i = 0; i < n; ++i)\n    if (" +
