@@ -1,5 +1,4 @@
-// Everyday programs: sizes from the command line, OpenMP as written, and what a total or advice must not
-// miss.
+// Everyday programs: sizes from the command line, OpenMP as written, and what a total must not miss.
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
@@ -11,25 +10,25 @@ namespace cyclecast {
 namespace {
 
 // The words start with the input's name.
-nlohmann::json answer_to(const std::string& command, const std::string& words) {
-  std::vector<std::string> arguments = split(command + " --json " + words, ' ');
+nlohmann::json prediction_of(const std::string& words) {
+  std::vector<std::string> arguments = split("predict --json " + words, ' ');
   arguments[2] = CYCLECAST_SOURCE_DIR "/tests/cases/inputs/" + arguments[2];
   const Outcome outcome = Sandbox().cyclecast(arguments);
   EXPECT_LE(outcome.status, 1) << outcome.errors;
   return nlohmann::json::parse(outcome.output);
 }
 
-double seconds_for(const std::string& words) { return answer_to("predict", words).at("seconds"); }
+double seconds_for(const std::string& words) { return prediction_of(words).at("seconds"); }
 
 double memory_bytes_for(const std::string& words) {
-  const auto link = answer_to("predict", words)["loops"][0]["traffic"].back();
+  const auto link = prediction_of(words)["loops"][0]["traffic"].back();
   return link["bytes_in"].get<double>() + link["bytes_out"].get<double>();
 }
 
 TEST(Everyday, SizesFromTheCommandLineTakeTheirVariablesName) {
   for (const std::string input : {"argv_default.c", "argv_global.c", "argv_option.c", "argv_vector.cpp"}) {
     for (const std::string compiler : {"", " --compiler gcc"}) {
-      const auto loop = answer_to("predict", input + " -m xeon-6148 -p n=1e6" + compiler)["loops"].back();
+      const auto loop = prediction_of(input + " -m xeon-6148 -p n=1e6" + compiler)["loops"].back();
       EXPECT_EQ(loop["status"], "ok") << input << compiler << loop;
       EXPECT_EQ(loop["iterations"], 1e6) << input << compiler;
     }
@@ -45,7 +44,7 @@ TEST(Everyday, ADirectiveInAnArmIsParallel) {
 TEST(Everyday, ClausesAndDependencesSetTheTeam) {
   const auto most_speed_ups = [](const std::string& words) {
     std::vector<double> most;
-    const auto report = answer_to("predict", words + " -- -fopenmp");
+    const auto report = prediction_of(words + " -- -fopenmp");
     for (const auto& loop : report["loops"]) {
       most.push_back(1);
       for (const auto& point : loop["scaling"])
@@ -68,8 +67,8 @@ TEST(Everyday, GccsReductionOnArmRetriesNothing) {
 }
 
 TEST(Everyday, NothingDropsOutOfATotal) {
-  EXPECT_TRUE(answer_to("predict", "driver_total.c -m epyc-9654 -p *=1e8")["seconds"].is_null());
-  EXPECT_EQ(answer_to("predict", "name_with_stream.cpp -f step -m xeon-6148 -p n=1e6")["loops"].size(), 2);
+  EXPECT_TRUE(prediction_of("driver_total.c -m epyc-9654 -p *=1e8")["seconds"].is_null());
+  EXPECT_EQ(prediction_of("name_with_stream.cpp -f step -m xeon-6148 -p n=1e6")["loops"].size(), 2);
 }
 
 TEST(Everyday, IndicesThatMoveOnAreStreams) {
@@ -80,7 +79,7 @@ TEST(Everyday, IndicesThatMoveOnAreStreams) {
 TEST(Everyday, AChainThroughMemoryHasTheLengthOfItsLag) {
   for (const int lag : {1, 2}) {
     const auto report =
-        answer_to("predict", "carried_distance.c -m xeon-6148 -p n=1000 -p lag=" + std::to_string(lag));
+        prediction_of("carried_distance.c -m xeon-6148 -p n=1000 -p lag=" + std::to_string(lag));
     EXPECT_NEAR(report["loops"][0]["cycles_per_cl"].get<double>() / 8 * lag, 9, 1) << lag;
   }
 }
