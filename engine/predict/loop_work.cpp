@@ -296,8 +296,10 @@ class Coster {
     if (hosted == 0) return;
     add_chain(entries, hosted);
 
-    // Where the outer bodies outweigh the loop, they are its real work and not a refinement.
-    const Time& main = all_.total > 2 * steady_.total ? all_ : steady_;
+    // Where the outer bodies outweigh the loop, they are its real work and not a refinement. And in short
+    // rows
+    // the steady loop may be the remainder, which is slower than what the other iterations run in.
+    const Time& main = all_.total > 2 * steady_.total || all_.total < steady_.total ? all_ : steady_;
     work.overlapping = main.overlapping / work.iterations;
     work.non_overlapping = main.non_overlapping / work.iterations;
     work.start_up = std::max(Cycles{}, all_.total - main.total) / work.iterations;

@@ -63,6 +63,21 @@ void weigh(long n, const double *table, const double *x, double *y) {
   EXPECT_GT(run.value, 1e6);
 }
 
+TEST(ShortRows, ASlowRemainderDoesNotSetThePaceOfTheVectorPart) {
+  const SourceText source("rows.c", R"(void roots(long m, long n, double *restrict y, const double *x) {
+  for (long j = 0; j < m; ++j)
+    for (long i = 0; i < n; ++i) y[j * 64 + i] = __builtin_sqrt(x[j * 64 + i]) / (x[j * 64 + i] + 1);
+}
+)",
+                          {.flags = {"-fno-math-errno", "-mprefer-vector-width=512", "-fno-unroll-loops"}},
+                          "epyc-9654");
+  const auto seconds = [&](double n) {
+    return loop_of(source.predict({{"m", 20}, {"n", n}}), "roots").seconds().value;
+  };
+  // Rows of 15 are one vector and the remainder that rows of 7 are.
+  EXPECT_LT(seconds(15), 1.2 * (seconds(8) + seconds(7)));
+}
+
 TEST(Data, AShareIsThatOfTheWholeCondition) {
   for (const std::string condition : {"a[i] > 0", "a[i] > 0 && b[i] > 0", "a[i] > 0 || b[i] > 0",
                                       "a[i] > 0 && a[i] < 9", "a[i] > 0 && b[i] > 0 && b[i] < 9"}) {
