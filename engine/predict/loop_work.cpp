@@ -13,7 +13,6 @@ namespace {
 constexpr double longest_predicted_loop = 128;
 // A judgement: a recurrence that takes this share of a trip sets its pace.
 constexpr double pacing_share = 0.9;
-constexpr double ordered_locality = 0.5;
 
 bool moves(const SourceAccess& access, const SourceLoop& loop) {
   return (access.address.counters() >> loop.depth & 1U) != 0 || access.index;
@@ -252,7 +251,7 @@ class Coster {
         return access.stores && access.array == gather.array && moves(access, rows);
       };
       if (gather.index && !gather.stores && !rows.sharing && std::ranges::any_of(rows.accesses, is_result) &&
-          choice_for(bound_.data.locality, array.name).value_or(0) >= ordered_locality)
+          Scatter{.locality = choice_for(bound_.data.locality, array.name).value_or(0)}.mostly_ordered())
         return &array;
     }
     return nullptr;
@@ -296,9 +295,8 @@ class Coster {
     if (hosted == 0) return;
     add_chain(entries, hosted);
 
-    // Where the outer bodies outweigh the loop, they are its real work and not a refinement. And in short
-    // rows
-    // the steady loop may be the remainder, which is slower than what the other iterations run in.
+    // Where the outer bodies outweigh the loop, they are its real work and not a refinement. In short rows
+    // the steady loop may be the remainder, which is slower than the loop that does the other iterations.
     const Time& main = all_.total > 2 * steady_.total || all_.total < steady_.total ? all_ : steady_;
     work.overlapping = main.overlapping / work.iterations;
     work.non_overlapping = main.non_overlapping / work.iterations;

@@ -45,10 +45,10 @@ GivenSizes labels_for(const Program& program, const Conditions& conditions) {
   return labels;
 }
 
-void add_roughest_fit(Diagnostics& diagnostics, const WholeRun& run, const GivenSizes& labels) {
+void add_roughest_fit(Diagnostics& diagnostics, const WholeRun& run, const std::vector<double>& shares) {
   std::vector<RoughFit> fits;
   for (const Phase& phase : run.phases) std::ranges::copy(phase.rough_figures, std::back_inserter(fits));
-  const std::vector<double> shares = shares_of_work(run, labels);
+
   for (std::size_t call = 0; call < shares.size(); ++call) {
     if (shares[call] >= least_mentioned_share)
       std::ranges::copy(run.calls[call].rough_figures, std::back_inserter(fits));
@@ -59,7 +59,8 @@ void add_roughest_fit(Diagnostics& diagnostics, const WholeRun& run, const Given
                                        : says::unchecked_fits({}));
 }
 
-Diagnostics assumed_of_run(const Program& program, const GivenSizes& labels, const Team& team) {
+Diagnostics assumed_of_run(const Program& program, const GivenSizes& labels,
+                           const std::vector<double>& shares, const Team& team) {
   const WholeRun& run = *program.run;
   Diagnostics diagnostics = run.diagnostics;
   for (const auto& [name, seen] : run.recorded_at) {
@@ -68,7 +69,7 @@ Diagnostics assumed_of_run(const Program& program, const GivenSizes& labels, con
                               ? says::label_never_varied({}, name, *seen.begin())
                               : says::label_extrapolated({}, name, *seen.begin(), *seen.rbegin()));
   }
-  if (labels != run.labels) add_roughest_fit(diagnostics, run, labels);
+  if (labels != run.labels) add_roughest_fit(diagnostics, run, shares);
   if (team.ranks != run.ranks && !labels.contains(ranks_label))
     diagnostics.push_back(says::ranks_are_copies({}, team.ranks, run.ranks));
   if (team.threads() > 1 && std::ranges::all_of(program.calls, &Call::serial) &&
@@ -190,7 +191,8 @@ class RunPlanner {
         labels_(labels_for(program_, conditions)),
         shares_(shares_of_work(run_, labels_)),
         scheduler_(scheduler),
-        plan_{.program = program, .diagnostics = assumed_of_run(program_, labels_, conditions.team)} {}
+        plan_{.program = program,
+              .diagnostics = assumed_of_run(program_, labels_, shares_, conditions.team)} {}
 
   Plan plan() && {
     for (const auto& [name, value] : labels_) plan_.sizes[name] = std::llround(value);

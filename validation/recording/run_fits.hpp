@@ -17,6 +17,7 @@ class RunFits {
   [[nodiscard]] Fit touched(double bytes);
 
  private:
+  static constexpr int dimensions_of_space = 3;
   using Series = std::vector<std::optional<double>>;  // By run.
 
   [[nodiscard]] Series series(const std::string& key, const std::string& figure) const;
@@ -29,10 +30,10 @@ class RunFits {
   [[nodiscard]] Fit host_time(const std::string& key, double repeats);
 
   const std::vector<Run>& runs_;
-  std::map<std::vector<std::vector<double>>, Fitter>
-      fitters_;  // By the labels of the runs that have a figure.
+  // By the labels of the runs that have a figure.
+  std::map<std::vector<std::vector<double>>, Fitter> fitters_;
   // The highest of any exact figure, and of any exact size or allocation.
-  int exact_degree_ = highest_degree, degree_of_memory_ = 3;
+  int exact_degree_ = highest_degree, degree_of_memory_ = dimensions_of_space;
 };
 
 }  // namespace cyclecast::recording

@@ -300,8 +300,8 @@ std::vector<std::pair<llvm::BranchInst*, unsigned>> holding_successors(llvm::Fun
   const auto line_of = [](const llvm::Instruction* test) {
     return test->getDebugLoc() ? test->getDebugLoc().getLine() : 0;
   };
-  llvm::DenseMap<const llvm::BasicBlock*, const llvm::BasicBlock*>
-      arm_after;  // If the whole condition holds.
+  // By a test's block: where control goes if the whole condition holds.
+  llvm::DenseMap<const llvm::BasicBlock*, const llvm::BasicBlock*> arm_after;
   std::vector<std::pair<llvm::BranchInst*, unsigned>> found;
   const auto branches = all_of_kind<llvm::BranchInst>(unoptimised);
   for (auto* branch : llvm::reverse(branches)) {
