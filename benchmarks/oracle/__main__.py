@@ -1,4 +1,4 @@
-"""Scores Cyclecast's instructions_executed against exact counts. Exits with 1 if it falls short."""
+"""Scores Cyclecast's instructions_executed against exact counts, or with --timed its times against the host's."""
 
 import argparse
 import os
@@ -16,9 +16,11 @@ from kernels import read_folder
 from predictions import predict
 from score import Result, result_line, score_of, table_lines
 from support import OracleError
+from timing import SHORTEST_CALL_CYCLES, TimedResult, host_target, measured_cycles, timed_table_lines
 from truth import true_counts
 
 ROOT = Path(__file__).resolve().parents[2]
+TELLING_ERROR = 0.25
 
 
 def positive(text: str) -> int:
@@ -41,6 +43,8 @@ def parse_options() -> argparse.Namespace:
     add("--aarch64", action="store_true", help="build for three Arm machines, and count with qemu")
     add("--qemu", action="store_true", help="count x86-64 code with qemu too, which needs no AVX2 on the host")
     add("--count-only", action="store_true", help="print the true counts, and predict nothing")
+    add("--timed", type=Path, metavar="HOST.toml", help="score times, with this host's machine file")
+    add("--seconds", type=positive, default=40, metavar="S", help="how long --timed samples; default 40")
     add("--verbose", action="store_true", help="print a line for each hit too")
     return parser.parse_args()
 
@@ -50,7 +54,10 @@ def chosen_builds(options: argparse.Namespace) -> list[Build]:
         kernels = read_folder(options.corpus)
     else:
         kernels = read_folder(ROOT / "tests/oracle/corpus") + generate(options.seed, options.generated)
-    builds = builds_of(kernels, ARM_TARGETS if options.aarch64 else [HASWELL])
+    if options.timed:
+        builds = builds_of(kernels, [host_target(options.program, options.timed)], ["-O3"])
+    else:
+        builds = builds_of(kernels, ARM_TARGETS if options.aarch64 else [HASWELL])
     builds = [build for build in builds if re.search(options.filter, build.name)]
     if options.sample is not None:
         # Ranking by name keeps most of a sample when kernels are added, and makes it a part of any larger one.
@@ -99,13 +106,29 @@ def run_oracle(options: argparse.Namespace, pool: Executor) -> bool:
     return score_of(results).passes and uncounted == 0
 
 
+def run_timed(options: argparse.Namespace, pool: Executor) -> bool:
+    builds = chosen_builds(options)
+    write_sources(builds, options.cache)
+    cases = [Case(build, sizes) for build in builds for sizes in build.kernel.sizes]
+    times = measured_cycles(cases, options.seconds, options.cache, pool)
+    timed = [(case, cycles) for case, cycles in zip(cases, times, strict=True) if cycles >= SHORTEST_CALL_CYCLES]
+    results = []
+    predictions = pool.map(lambda pair: predict(pair[0], options.program, options.cache), timed)
+    for (case, cycles), prediction in zip(timed, predictions, strict=True):
+        results.append(TimedResult(case, cycles, prediction))
+        if options.verbose or abs(results[-1].error or 1) > TELLING_ERROR:
+            print(results[-1].line(), flush=True)
+    print(*timed_table_lines(results), sep="\n")
+    return True
+
+
 def main() -> int:
     options = parse_options()
     options.cache = options.cache.resolve()
     options.program = options.program.absolute()
     pool = ThreadPoolExecutor(options.jobs)
     try:
-        return 0 if run_oracle(options, pool) else 1
+        return 0 if (run_timed if options.timed else run_oracle)(options, pool) else 1
     except (OracleError, OSError, re.error, subprocess.TimeoutExpired) as error:
         print(f"oracle: {error}", file=sys.stderr)
         return 2

@@ -22,6 +22,7 @@ class Target:
     isa: str
     cpu_flag: str
     qemu_cpu: str
+    gcc_flags: tuple[str, ...] = ()  # In place of cpu_flag.
 
     @property
     def triple(self) -> str:
@@ -81,7 +82,7 @@ class Build:
         is_gcc = "lang" not in self.compiler
         is_fortran = self.kernel.language == "fortran"
         if is_gcc:
-            words = [f"{self.target.triple}-{self.compiler}", gcc_cpu_flag(self.target)]
+            words = [f"{self.target.triple}-{self.compiler}", *(self.target.gcc_flags or [gcc_cpu_flag(self.target)])]
         else:
             words = [self.compiler, f"--target={self.target.triple}", self.target.cpu_flag]
         words += [self.level, *self.kernel.flags, "-fPIC", "-fno-lto"]
@@ -133,13 +134,13 @@ class Case:
         return " ".join([self.build.name, *(f"{name}={size}" for name, size in self.sizes.items())])
 
 
-def builds_of(kernels: Iterable[Kernel], targets: Iterable[Target]) -> list[Build]:
+def builds_of(kernels: Iterable[Kernel], targets: Iterable[Target], levels: Iterable[str] = LEVELS) -> list[Build]:
     return [
         Build(kernel, target, compiler, level)
         for kernel in kernels
         for target in targets
         for compiler in COMPILERS[kernel.language]
-        for level in LEVELS
+        for level in levels
     ]
 
 

@@ -1,14 +1,15 @@
 // Calls kernels for a counter to watch. Each line of the standard input is one call:
 //   LIBRARY <tab> SYMBOL <tab> IMAGE
-// An image is a `struct Call` followed by the arrays. memory.py lays it out for `image_address`.
+// An image is a `struct Call` followed by the arrays.
 #include <dlfcn.h>
 #include <err.h>
 #include <fcntl.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "call.h"
 
 #ifdef WITH_CALLGRIND
 #include <valgrind/callgrind.h>
@@ -16,19 +17,6 @@
 #define CALLGRIND_ZERO_STATS
 #define CALLGRIND_DUMP_STATS
 #endif
-
-static void* const image_address = (void*)0x300000000;
-
-struct Call {
-  double reals[8];
-  uint64_t words[24];
-};
-
-// Both ABIs pass reals and words in separate registers, and further words in 8-byte stack slots that the
-// caller removes. So one signature reaches every kernel.
-#define EIGHT_OF(type) type, type, type, type, type, type, type, type
-#define EIGHT_FROM(p) (p)[0], (p)[1], (p)[2], (p)[3], (p)[4], (p)[5], (p)[6], (p)[7]
-typedef void Kernel(EIGHT_OF(double), EIGHT_OF(uint64_t), EIGHT_OF(uint64_t), EIGHT_OF(uint64_t));
 
 // counters.py looks for these two names in qemu's log.
 void kernel_starts(void) { CALLGRIND_ZERO_STATS; }
@@ -43,8 +31,7 @@ static void call_once(Kernel* kernel, const char* image) {
   close(file);
 
   kernel_starts();
-  kernel(EIGHT_FROM(call->reals), EIGHT_FROM(call->words), EIGHT_FROM(call->words + 8),
-         EIGHT_FROM(call->words + 16));
+  MAKE_CALL(kernel, call);
   kernel_ended();
   munmap(call, status.st_size);
 }

@@ -18,6 +18,8 @@ class Prediction:
     instructions: float | None
     is_ok: bool  # Cyclecast stood by the whole result.
     reason: str
+    cycles: float | None = None
+    cycles_range: tuple[float, float] | None = None
 
 
 def command_for(case: Case, program: Path, cache: Path, options: list[tuple[str, str]]) -> list[str]:
@@ -38,7 +40,15 @@ def read_outcome(command: list[str], outcome: subprocess.CompletedProcess[str]) 
     reasons = [loop.get("reason") for loop in report.get("loops", [])]
     reasons += [diagnostic["message"] for diagnostic in report.get("diagnostics", [])]
     reason = next(filter(None, reasons), "no instructions_executed")
-    return Prediction(command, report.get("instructions_executed"), outcome.returncode == 0, reason)
+    clock, seconds, limits = report["clock_hz"], report["seconds"], report.get("seconds_range")
+    return Prediction(
+        command,
+        report.get("instructions_executed"),
+        outcome.returncode == 0,
+        reason,
+        seconds and seconds * clock,
+        limits and (limits[0] * clock, limits[1] * clock),
+    )
 
 
 def predict(case: Case, program: Path, cache: Path) -> Prediction:

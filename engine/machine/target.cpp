@@ -1,5 +1,6 @@
 #include "engine/machine/target.hpp"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/TargetParser/AArch64TargetParser.h>
 #include <llvm/TargetParser/X86TargetParser.h>
@@ -22,6 +23,12 @@ std::vector<std::string> list_cpus(Isa isa) {
 const std::vector<std::string>& cpu_names(Isa isa) {
   static const auto x86 = list_cpus(Isa::x86_64), arm = list_cpus(Isa::aarch64);
   return isa == Isa::x86_64 ? x86 : arm;
+}
+
+int widest_x86_vector_bits(const std::string& cpu) {
+  llvm::SmallVector<llvm::StringRef> features;
+  llvm::X86::getFeaturesForCPU(cpu, features);
+  return llvm::is_contained(features, "avx512f") ? 512 : llvm::is_contained(features, "avx") ? 256 : 128;
 }
 
 }  // namespace cyclecast

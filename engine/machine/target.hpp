@@ -27,5 +27,6 @@ struct Target {
 
 // Those that LLVM knows.
 [[nodiscard]] const std::vector<std::string>& cpu_names(Isa isa);
+[[nodiscard]] int widest_x86_vector_bits(const std::string& cpu);  // Precondition: LLVM knows it.
 
 }  // namespace cyclecast

@@ -49,19 +49,28 @@ Flags llvm_isa_flags(const Target& target) {
 }
 
 // The machine's CPU, or for a compiler that is older than it, a level of its instruction set.
-Flag machine_cpu_flag(Invocation& invocation, const Target& target) {
+Flags machine_cpu_flags(Invocation& invocation, const Target& target) {
   const std::string cpu = invocation.is_gcc && !target.gcc_cpu.empty() ? target.gcc_cpu : target.cpu;
-  Flag exact = cpu_flag(target, cpu);
+  Flags exact{cpu_flag(target, cpu)};
   if (invocation.program == llvm_compiler(invocation.language)) return exact;
-  Words trial{invocation.program, exact.name, "-E", "-x", "c", "/dev/null"};
+  Words trial{invocation.program, exact.front().name, "-E", "-x", "c", "/dev/null"};
   if (!invocation.is_gcc) append(trial, words_of(llvm_isa_flags(target)));
   if ((!invocation.is_gcc && invocation.language == Language::fortran) || run({trial}).succeeded())
     return exact;
-  const std::string level = target.isa != Isa::x86_64  ? "-march=armv8.5-a+sve"
-                            : target.vector_bits > 256 ? "-march=x86-64-v4"
-                                                       : "-march=x86-64-v3";
-  invocation.assumptions.push_back(says::generic_cpu({}, invocation.program, cpu, level));
-  return {level};
+  Flags level{{target.isa != Isa::x86_64  ? "-march=armv8.5-a+sve"
+               : target.vector_bits > 256 ? "-march=x86-64-v4"
+                                          : "-march=x86-64-v3"}};
+  // The level's own preference is not that of a compiler that knows the CPU.
+  if (target.isa == Isa::x86_64 && target.vector_bits > 256)
+    level.push_back({"-mprefer-vector-width=" + std::to_string(target.usual_vector_bits())});
+  invocation.assumptions.push_back(says::generic_cpu({}, invocation.program, cpu, text_of(level)));
+  return level;
+}
+
+// A machine file may give its CPU narrower vectors than the compiler knows it to have.
+Flags narrowing_flags(const Target& target) {
+  if (target.isa != Isa::x86_64 || target.vector_bits >= widest_x86_vector_bits(target.cpu)) return {};
+  return {{"-mprefer-vector-width=" + std::to_string(target.vector_bits)}};
 }
 
 // The build's flags that this compiler takes. Those for another CPU go to `displaced`.
@@ -136,10 +145,12 @@ Invocation invocation_for(const fs::path& source, const BuildOptions& options, c
       std::ranges::all_of(displaced, [](const Flag& flag) { return flag.is("-mtune=.*"); });
   if (!recorded) invocation.flags = {{"-O3"}};
   if (!recorded || (!names_cpu && !only_tuning)) {
-    invocation.flags.push_back(machine_cpu_flag(invocation, target));
+    const Flags for_machine = machine_cpu_flags(invocation, target);
+    append(invocation.flags, for_machine);
+    append(invocation.flags, narrowing_flags(target));
     invocation.reading_flags = {cpu_flag(target, target.cpu)};
     if (!displaced.empty())
-      assumptions.push_back(says::machine_cpu({}, text_of(displaced), invocation.flags.back().name));
+      assumptions.push_back(says::machine_cpu({}, text_of(displaced), for_machine.front().name));
   } else {
     if (!displaced.empty()) assumptions.push_back(says::flags_left_out({}, text_of(displaced)));
     if (!names_cpu) assumptions.push_back(says::baseline_build({}));
