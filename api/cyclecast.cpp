@@ -28,7 +28,9 @@ cyclecast::Conditions engine_conditions(const Conditions& conditions) {
   for (const auto& [name, value] : conditions.sizes) {
     if (!std::isfinite(value)) throw InputError("the size '" + name + "' is not finite; give a number");
   }
-  return {.sizes = conditions.sizes, .team = {.cores = conditions.cores}, .cold = conditions.cold};
+  return {.sizes = conditions.sizes,
+          .team = {.cores = conditions.cores, .smt = conditions.smt},
+          .cold = conditions.cold};
 }
 
 Diagnostic public_diagnostic(const cyclecast::Diagnostic& diagnostic) {
@@ -68,6 +70,11 @@ Result public_result(const Explanation& explanation) {
   if (prediction.sized) result.modelled_seconds = prediction.total.modelled.value;
   for (const LoopPrediction& loop : prediction.loops)
     result.loops.push_back(public_loop(loop, prediction.sized));
+  const auto ends = [](const Range& range) { return std::pair(range.low.value, range.high.value); };
+  if (result.seconds) result.seconds_range = ends(explanation.ranges.total);
+  for (std::size_t i = 0; i < result.loops.size(); ++i) {
+    if (result.loops[i].seconds) result.loops[i].seconds_range = ends(explanation.ranges.loops[i]);
+  }
   for (const Finding& finding : findings_of(prediction))
     result.diagnostics.push_back(public_diagnostic(finding.diagnostic));
   return result;

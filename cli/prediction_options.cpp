@@ -66,6 +66,7 @@ std::vector<Option> PredictionOptions::shared() {
        &function},
       {"-p,--param", "NAME=VALUE", "A size by its source name; '*=VALUE' gives all others", &sizes},
       {"--cores", "N|all", "Physical cores to run on; default 1 for each rank", &cores},
+      {"--smt", "N", "Threads on each of those cores; default 1", &smt},
       {"--ranks", "R", "Processes that share those cores; default 1, or as recorded", &ranks},
       {"--cold", "", "A first call, not the steady state of repeated calls", &cold},
       {"--compiler", "CC", "The compiler whose instructions count; default clang or flang 22", &compiler},
@@ -73,9 +74,10 @@ std::vector<Option> PredictionOptions::shared() {
        &compile_commands},
       {"--set", "KEY=VALUE", "Override one key of the machine file", &overrides},
       {"--branch", "[LINE=]P", "How often a data-dependent condition holds; default 0.5", &branch},
-      {"--mispredict", "[LINE=]R", "Mispredictions per such branch; default: its rarer outcome", &mispredict},
+      {"--mispredict", "[LINE=]R", "Mispredictions per such branch; default: a tenth of its rarer way",
+       &mispredict},
       {"--trips", "[LINE=]N", "Mean trips of a while loop, a search or a sparse row", &trips},
-      {"--locality", "[ARRAY=]L", "Of indexed accesses: 0 random (default) to 1 in order", &locality},
+      {"--locality", "[ARRAY=]L", "Of indexed accesses: 0 random to 1 in order; default 0.99", &locality},
       {"--span", "ARRAY=N", "Elements that the indices into an array range over", &span},
       {"--call", "NAME=CYCLES", "The cost of one call to a function", &prices},
       {"--cache-model", "MODEL", "analytic (default) or simulate", &cache_model},
@@ -122,6 +124,7 @@ void PredictionOptions::reject_whole_programs() const {
     throw InputError(
         fmt::format("{}: a recording is measured one size at a time; use 'cyclecast measure'", input));
   }
+  if (smt > 1) throw InputError("--smt: only one thread on each core can be measured; drop the option");
   if (ranks > 1) throw InputError("--ranks: only one process can be measured; drop the option");
 }
 
@@ -141,6 +144,7 @@ Conditions PredictionOptions::conditions(const Machine& chosen) const {
   });
   result.team.ranks = ranks ? *ranks : recorded_ranks(input).value_or(1);
   result.team.cores = team_cores(stated_cores(), !cores.empty(), result.team.ranks, chosen);
+  result.team.smt = smt.value_or(1);
   result.team.placement = static_cast<Placement>(named("--placement", placement, {"compact", "spread"}));
   result.team.first_touch =
       static_cast<FirstTouch>(named("--first-touch", first_touch, {"parallel", "serial"}));

@@ -12,7 +12,7 @@ struct PredictionOptions {
   std::string input, function, machine, compiler, compile_commands, cache_model, placement, first_touch,
       cores;
   std::vector<std::string> sizes, overrides, branch, mispredict, trips, locality, span, prices;
-  std::optional<int> ranks;
+  std::optional<int> ranks, smt;
   bool cold = false, json = false;
 
   // All but INPUT and --machine, whose number and need differ between subcommands.

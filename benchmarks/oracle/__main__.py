@@ -16,7 +16,7 @@ from kernels import read_folder
 from predictions import predict
 from score import Result, result_line, score_of, table_lines
 from support import OracleError
-from timing import SHORTEST_CALL_CYCLES, TimedResult, host_target, measured_cycles, timed_table_lines
+from timing import TimedResult, can_be_timed, host_target, measured_cycles, timed_table_lines
 from truth import true_counts
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -111,7 +111,7 @@ def run_timed(options: argparse.Namespace, pool: Executor) -> bool:
     write_sources(builds, options.cache)
     cases = [Case(build, sizes) for build in builds for sizes in build.kernel.sizes]
     times = measured_cycles(cases, options.seconds, options.cache, pool)
-    timed = [(case, cycles) for case, cycles in zip(cases, times, strict=True) if cycles >= SHORTEST_CALL_CYCLES]
+    timed = [(case, cycles) for case, cycles in zip(cases, times, strict=True) if can_be_timed(case, cycles)]
     results = []
     predictions = pool.map(lambda pair: predict(pair[0], options.program, options.cache), timed)
     for (case, cycles), prediction in zip(timed, predictions, strict=True):

@@ -18,7 +18,16 @@ from support import OracleError, digest, run, write_atomically
 from truth import image_for
 
 TIMER = Path(__file__).with_name("timer.c")
-SHORTEST_CALL_CYCLES = 200  # Below this, the driver's own call is a tenth of the time.
+# Below these, the driver's own call or the reading of the clock is a tenth of the time.
+SHORTEST_REPEATED_CALL, SHORTEST_SINGLE_CALL = 200, 2000  # Cycles.
+
+
+def needs_fresh_data(case: Case) -> bool:
+    return bool(case.build.kernel.statements(case.sizes))
+
+
+def can_be_timed(case: Case, cycles: float) -> bool:
+    return cycles >= (SHORTEST_SINGLE_CALL if needs_fresh_data(case) else SHORTEST_REPEATED_CALL)
 
 
 def host_target(program: Path, machine: Path) -> Target:
@@ -50,7 +59,7 @@ def time_cases(cases: Sequence[Case], seconds: float, cache: Path, pool: Executo
             content = image_for(case)
             image = Path(scratch) / digest(content)
             image.write_bytes(content)
-            lines.append(f"{library}\t{symbol}\t{image}\t{int(bool(case.build.kernel.statements(case.sizes)))}\n")
+            lines.append(f"{library}\t{symbol}\t{image}\t{int(needs_fresh_data(case))}\n")
         outcome = subprocess.run([timer, str(seconds)], input="".join(lines), capture_output=True, text=True, check=False)
     if outcome.returncode != 0:
         raise OracleError(f"the timer failed with status {outcome.returncode}: {outcome.stderr}")

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include <cmath>
 #include "engine/advice/diagnostics.hpp"
 #include "engine/advice/kind.hpp"
 
@@ -103,6 +104,29 @@ std::vector<Headroom> by_kernel(std::vector<Headroom> rows) {
   return joined;
 }
 
+// The error lies in the new time of the kernels that change. The rest takes as long as before.
+Ends<double> range_of_gain(double gain, double kernel_gain, double error) {
+  if (kernel_gain == 1) return {gain, gain};
+  const double changed = (1 - 1 / gain) / (kernel_gain - 1);  // Their new time, as a share of the old total.
+  return {1 / (1 / gain + changed * std::expm1(error)), 1 / (1 / gain + changed * std::expm1(-error))};
+}
+
+// What the ranges leave open about the best of these, which are sorted.
+std::string doubt_about(const Change& best, std::span<const Change> gaining) {
+  const bool by_team = best.gain.team > best.gain.one_core;
+  const auto range_of = [&](const Change& change) {
+    return by_team ? change.gain_range.team : change.gain_range.one_core;
+  };
+  if (range_of(best).low <= 1) return " The model cannot tell that apart from no gain.";
+  for (const Change& other : gaining) {
+    if (&other != &best && other.drawback == best.drawback && range_of(other).high >= larger(best.gain))
+      return fmt::format(" The model cannot tell that apart from the gain of {}{}.",
+                         joined(split(other.kind, '-'), " "),
+                         other.kernel.empty() ? "" : " in " + other.kernel);
+  }
+  return {};
+}
+
 std::string verdict_on(const Advice& advice) {
   const auto falls_short = [](const Change& change) { return larger(change.gain) < worthwhile_gain; };
   const std::span gaining(advice.changes.begin(), std::ranges::find_if(advice.changes, falls_short));
@@ -110,7 +134,8 @@ std::string verdict_on(const Advice& advice) {
   if (best != gaining.end() && best->drawback != Drawback::changes_results) {
     const std::string on_team =
         advice.team == 1 ? "" : fmt::format(" and {:.2f}x on {}", best->gain.team, advice.team);
-    return fmt::format("{} That gains {:.2f}x on one core{}.", best->action, best->gain.one_core, on_team);
+    return fmt::format("{} That gains {:.2f}x on one core{}.{}", best->action, best->gain.one_core, on_team,
+                       doubt_about(*best, gaining));
   }
   const std::string exception = gaining.empty() ? "" : ", short of " + joined(split(best->kind, '-'), " ");
   const Headroom& main = *std::ranges::max_element(advice.headroom, {}, &Headroom::share);
@@ -159,6 +184,11 @@ Advice advise(const Build& build, const Machine& machine, const Conditions& cond
   ask(all_kinds, advice, baseline);
   std::ranges::stable_sort(advice.changes, std::greater(),
                            [](const Change& change) { return larger(change.gain); });
+  for (Change& change : advice.changes) {
+    change.gain_range = {
+        range_of_gain(change.gain.one_core, change.kernel_gain.one_core, error_of_gains(machine)),
+        range_of_gain(change.gain.team, change.kernel_gain.team, error_of_gains(machine))};
+  }
   if (build.program->run) advice.headroom = by_kernel(std::move(advice.headroom));
   advice.upgrades = upgrades_of(baseline);
   advice.balance = balance_of(baseline);

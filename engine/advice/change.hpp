@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/predict/uncertainty.hpp"
 #include "engine/support/position.hpp"
 
 namespace cyclecast {
@@ -39,6 +40,7 @@ struct Change : Proposal {
   Gain kernel_gain;  // Of the kernels that it changes.
   Drawback drawback = Drawback::none;
   std::vector<std::string> flags;  // If it is made by adding these, which meet every loop.
+  ByTeam<Ends<double>> gain_range;
 };
 
 }  // namespace cyclecast

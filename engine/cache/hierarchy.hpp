@@ -12,6 +12,7 @@ struct CacheShape {
   int ways = 8;
   int sharers = 1;  // Members of the team that use one such cache.
   bool victim = false, write_allocate = true;
+  bool hashed = false;  // It spreads addresses over its slices, so no stride crowds its sets.
 
   bool operator==(const CacheShape&) const = default;
 };

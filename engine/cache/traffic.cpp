@@ -107,7 +107,10 @@ class Evaluation {
     const double ways = capacity / way;
     const double least = load(reuse.least);
     if (least > 2 * ways) return 1;
-    const double crowd = reuse.rows.count > ways / 2 ? crowding(reuse.rows, reuse.row_bytes, way) : 0;
+    // Sets are chosen by bits of the address, however much of the cache is usable.
+    const double period = std::exp2(std::ceil(std::log2(way)));
+    const double crowd =
+        !cache.hashed && reuse.rows.count > ways / 2 ? crowding(reuse.rows, reuse.row_bytes, period) : 0;
     const double most = load(reuse.most);
     if (std::max(least, most) + crowd < ways / 2) return 0;
     const double arrays =

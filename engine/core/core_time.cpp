@@ -10,6 +10,7 @@
 #include "engine/core/diagnostics.hpp"
 #include "engine/core/paths.hpp"
 #include "engine/core/pipeline.hpp"
+#include "engine/core/steady_state.hpp"
 #include "engine/core/translation.hpp"
 #include "engine/program/symbol_names.hpp"
 #include "engine/support/error.hpp"
@@ -19,7 +20,7 @@ namespace cyclecast {
 namespace {
 
 constexpr std::size_t most_instructions_per_loop = 50'000, deepest_priced_call = 8;  // Bound the time.
-constexpr double longest_simulated_trip = 20'000;  // Cycles. Neighbouring trips hardly overlap beyond it.
+constexpr double longest_simulated_trip = 1e6;  // Cycles. Bounds the memory; such trips hardly overlap.
 constexpr double window_limited = 1.1;
 std::string_view units_of(const InstructionClass& type) {
   using enum InstructionKind;
@@ -53,6 +54,21 @@ std::string_view chain_of(const InstructionClass& type) {
   }
 }
 
+// All that the pipeline needs, and cheap to keep for each loop.
+PortModel without_tables(const PortModel& model) {
+  return {.issue_width = model.issue_width,
+          .fetch_width = model.fetch_width,
+          .loop_buffer = model.loop_buffer,
+          .window = model.window,
+          .scheduler = model.scheduler,
+          .scheduler_queue = model.scheduler_queue,
+          .vector_registers = model.vector_registers,
+          .taken_branch = model.taken_branch,
+          .misprediction = model.misprediction,
+          .store_forwarding = model.store_forwarding,
+          .failed_store_forwarding = model.failed_store_forwarding};
+}
+
 // What the loops of one call to core_time share.
 struct Analysis {
   const MachineCode& code;
@@ -70,9 +86,11 @@ class LoopTimer {
         code_(analysis.code.decoded->loops.at(loop)),
         options_(options),
         overhead_only_(options.overhead_only || loop_.is_function || !loop_.inner_loops.empty()),
-        branching_(loop_, code_, options),
-        ops_of_block_(loop_.blocks.size()),
-        decided_after_(loop_.blocks.size()) {}
+        translated_(std::make_shared<TranslatedLoop>(loop_, loop, without_tables(model_),
+                                                     Branching(loop_, code_, options))),
+        decided_after_(loop_.blocks.size()) {
+    ops_of_block_.resize(loop_.blocks.size());
+  }
 
   CoreTime run() {
     translate();
@@ -85,10 +103,13 @@ class LoopTimer {
     follow_paths();
 
     const auto bound = std::max({ports, time_.issue + time_.calls, time_.recurrence});
-    const auto steady = simulated(bound);
-    time_.limiter = steady > window_limited * bound
-                        ? "long dependency chains that outrun the out-of-order window"
-                        : limiter(bound, all);
+    const auto steady = time_.steady = simulated(bound);
+    time_.translated = translated_;
+    time_.limiter = steady <= window_limited * bound ? limiter(bound, all)
+                    : steady <= window_limited * fetch_time()
+                        ? "the rate at which instructions are fetched"
+                        : "long dependency chains that outrun the out-of-order window";
+    time_.has_one_limit = has_one_limit(all);
     time_.occupancy = occupancy();
     time_.trips_in_flight = steady.value > 0 ? time_.latency.value / steady.value : 0;
     // With room to spare, more could overlap than do.
@@ -126,8 +147,11 @@ class LoopTimer {
       if (fuses_with_next(index)) parts.back().demands.clear();
       if (index > 0 && fuses_with_next(index - 1)) parts.back().slots = 0;
       for (auto& part : parts) {
+        if (branching_.shares()[block] > 0) note_doubts(part, decoded(index).mnemonic);
         part.instruction = index;
         part.block = block;
+        if (part.loads())
+          translated_->load_latency = std::max(translated_->load_latency, Cycles{part.latency});
         ops_of_block_[block].push_back(int(ops_.size()));
         ops_.push_back(std::move(part));
       }
@@ -136,6 +160,12 @@ class LoopTimer {
     link_loads_to_stores(ops_, loop_, model_, options_.distances);
     if (std::ranges::any_of(code_.blocks, &BlockLayout::guards_errno))
       add_once(time_.diagnostics, says::no_errno_path({}));
+  }
+
+  void note_doubts(const MicroOp& op, const Mnemonic& mnemonic) {
+    const std::string name = Mnemonic{mnemonic.stem, {}, mnemonic.bits}.name();
+    if (op.is_guess) add_once(time_.diagnostics, says::placeholder_cost({}, name));
+    if (op.slowest > 0) add_once(time_.diagnostics, says::operands_decide({}, name, op.latency, op.slowest));
   }
 
   [[nodiscard]] bool fuses_with_next(int index) const {
@@ -154,6 +184,7 @@ class LoopTimer {
     MicroOp op{.latency = priced.price.latency.value,
                .call_cycles = priced.price.throughput.value,
                .outputs = instruction.writes};
+    op.outputs.push_back(reg::carry);
     for (int argument = 0; argument < priced.arguments; ++argument)
       op.inputs.push_back({reg::first_vector + argument});
     return op;
@@ -164,7 +195,7 @@ class LoopTimer {
     if (auto listed = listed_price(symbol, options_.call_prices, model_, decoded.listing.target.vector_bits))
       return *listed;
     if (const auto known = options_.overheads.find(symbol); known != options_.overheads.end())
-      return {{known->second, known->second}};
+      return {{known->second, known->second}, 0};
     if (overhead_only_ && is_priced_elsewhere(symbol)) return {{bare_call(model_), bare_call(model_)}, 0};
     if (const auto body = decoded.function_bodies.find(symbol); body != decoded.function_bodies.end()) {
       if (auto priced = price_from_code(symbol, body->second)) return *priced;
@@ -211,6 +242,14 @@ class LoopTimer {
                     taken_branches * model_.taken_branch / Trips{1});
   }
 
+  // At most: each taken branch ends a cycle's fetch.
+  [[nodiscard]] CyclesPerTrip fetch_time() const {
+    const CyclesPerTrip slots = weighted(time_.block_shares, &MicroOp::slots);
+    if (model_.fetch_width == 0 || slots.value <= model_.loop_buffer) return {};
+    return slots / model_.fetch_width +
+           CyclesPerTrip{branching_.taken_branches() * (1 - 1.0 / model_.fetch_width)};
+  }
+
   [[nodiscard]] std::vector<int> ops_along(const std::vector<int>& blocks) const {
     std::vector<int> path;
     for (const int block : blocks)
@@ -227,7 +266,7 @@ class LoopTimer {
       time_.recurrence += CyclesPerTrip{path.share * chains.recurrence};
       time_.latency += Cycles{path.share * chains.longest};
       waiting_ += path.share * chains.waiting;
-      has_empty_path_ = has_empty_path_ || along.empty();
+
       for (std::size_t place = 0; place < along.size(); ++place) {
         const auto& op = ops_[along[place]];
         if (loop_.instructions[op.instruction].branches && path.share > 0)
@@ -274,15 +313,14 @@ class LoopTimer {
   }
 
   [[nodiscard]] CyclesPerTrip simulated(CyclesPerTrip bound) const {
-    const bool too_long =
-        bound.value > longest_simulated_trip || time_.latency.value > longest_simulated_trip;
-    if (overhead_only_ || has_empty_path_ || too_long || bound.value <= 0 || !may_outrun_window(bound))
+    const bool too_long = std::max(bound.value, time_.latency.value) > longest_simulated_trip;
+
+    const bool fetch_limits = fetch_time() > bound;
+    if (overhead_only_ || too_long || bound.value <= 0 || !(fetch_limits || may_outrun_window(bound)))
       return bound;
-    constexpr int trips_to_mix_arms = 8;
-    Branching::Trips trips(branching_);
-    const auto steady = steady_state(
-        ops_, model_, [&] { return ops_along(trips.next()); }, time_.arms.empty() ? 1 : trips_to_mix_arms);
-    return std::max(bound, steady.value_or(bound));
+    constexpr double uncertainty = 1.015;  // Of so short a run.
+    const CyclesPerTrip steady = steady_state({translated_.get()});
+    return steady > bound * uncertainty ? steady : bound;
   }
 
   void count_mispredictions() {
@@ -294,13 +332,15 @@ class LoopTimer {
                                ? loop_.blocks[block].tests_data && !overhead_only_
                                : std::ranges::count(options_.ways.on_data, block) > 0;
       if (!on_data || branching_.rarer_share(block) == 0) continue;
-      const double rate = options_.misprediction_rate.value_or(branching_.rarer_share(block));
+      const double rate =
+          options_.misprediction_rate.value_or(options_.unpredictable_share * branching_.rarer_share(block));
       // The pipeline refills, and then the next such branch must wait for its operands afresh.
       const Cycles each = *model_.misprediction + decided_after_[block];
       time_.mispredictions += time_.block_shares[block] * rate * each / Trips{1};
     }
     if (time_.mispredictions.value > 0 && !options_.misprediction_rate)
-      add_once(time_.diagnostics, says::rarer_way_mispredicted({}, model_.misprediction->value));
+      add_once(time_.diagnostics, says::rarer_way_mispredicted({}, model_.misprediction->value,
+                                                               100 * options_.unpredictable_share));
   }
 
   [[nodiscard]] CyclesPerTrip access_time() const {
@@ -318,6 +358,14 @@ class LoopTimer {
   }
 
   [[nodiscard]] CyclesPerTrip front_end() const { return time_.issue + time_.calls + time_.mispredictions; }
+
+  [[nodiscard]] bool has_one_limit(const PortBalance& ports) const {
+    constexpr double clear_lead = 1.5;  // A judgement; it sets the range and moves no time.
+    const bool divides = ports.bound() > 0 && busiest_units(ports) == units_of({InstructionKind::divide});
+    const CyclesPerTrip others =
+        std::max(time_.issue + time_.calls, divides ? time_.non_overlapping : CyclesPerTrip{ports.bound()});
+    return std::max(time_.recurrence, CyclesPerTrip{divides ? ports.bound() : 0}) > clear_lead * others;
+  }
 
   [[nodiscard]] std::string limiter(CyclesPerTrip bound, const PortBalance& ports) const {
     if (bound.value > 0 && bound.value == ports.bound()) return std::string(busiest_units(ports));
@@ -362,14 +410,15 @@ class LoopTimer {
   const LoopCode& code_;
   const CoreOptions& options_;
   bool overhead_only_;
-  Branching branching_;
-  std::vector<MicroOp> ops_;
-  std::vector<std::vector<int>> ops_of_block_;
+  std::shared_ptr<TranslatedLoop> translated_;
+  const Branching& branching_ = translated_->branching;
+  std::vector<MicroOp>& ops_ = translated_->ops;
+  std::vector<std::vector<int>>& ops_of_block_ = translated_->ops_of_block;
   std::vector<Cycles> decided_after_;  // By block: from the start of a trip until its branch can be decided.
   std::vector<std::string> unpriced_;
   std::vector<int> critical_;
   double waiting_ = 0;
-  bool has_empty_path_ = false;
+
   CoreTime time_;
 };
 
@@ -377,7 +426,7 @@ class LoopTimer {
 
 CoreTime core_time(const MachineCode& code, int loop, const PortModel& model, const CoreOptions& options) {
   const auto& target = code.decoded->listing.target;
-  Analysis analysis{code, Core(target, model)};
+  Analysis analysis{code, Core(target, model, options.slow_operands)};
   auto time = LoopTimer(analysis, loop, options).run();
   if (const auto lender = analysis.core.borrowed_from(); !lender.empty()) {
     time.diagnostics.push_back(says::borrowed_schedule({}, target.cpu, lender));

@@ -16,8 +16,6 @@ inline constexpr DiagnosticOf<std::string> x87_code{"x87-code", Role::unknown,
                                                     "use double instead of long double"};
 inline constexpr DiagnosticOf<std::string, int> access_too_wide{
     "access-too-wide", Role::unknown, "{0} has no {1}-bit loads and stores", "choose another machine"};
-inline constexpr DiagnosticOf<std::string> pipeline_failed{"pipeline-failed", Role::unknown,
-                                                           "LLVM MCA failed: {0}"};
 // The cure ends in one option for each callee.
 inline constexpr DiagnosticOf<std::string, std::string_view> unpriced_call{
     "unpriced-call", Role::unknown, "the cost of {0} is unknown", "price {1} with"};
@@ -30,11 +28,20 @@ inline constexpr DiagnosticOf<> no_errno_path{
 inline constexpr DiagnosticOf<double> guessed_machine_branch{
     "guessed-machine-branch", Role::assumption,
     "a branch of unknown probability falls through {0:.3g}% of the time", "<branch> changes it"};
-inline constexpr DiagnosticOf<double> rarer_way_mispredicted{
+inline constexpr DiagnosticOf<double, double> rarer_way_mispredicted{
     "rarer-way-mispredicted", Role::assumption,
-    "a branch on data is mispredicted whenever it goes its rarer way, at {0:.3g} cy plus its condition's "
-    "latency",
+    "a branch on data is mispredicted {1:.3g}% of the times that it goes its rarer way, at {0:.3g} cy plus "
+    "its "
+    "condition's latency",
     "<mispredict> changes it"};
+inline constexpr DiagnosticOf<std::string, double, double> operands_decide{
+    "operands-decide", Role::assumption,
+    "{0} takes {1:.3g} to {2:.3g} cy by its operands, and the best case was taken",
+    "<set core.instructions.{0}.latency=CYCLES> changes it"};
+inline constexpr DiagnosticOf<std::string> placeholder_cost{
+    "placeholder-cost", Role::assumption,
+    "{0} is microcoded, and LLVM's 100 cy for it are only a placeholder",
+    "<set core.instructions.{0}.latency=CYCLES> gives the real figure"};
 inline constexpr DiagnosticOf<std::string, std::string> borrowed_schedule{
     "borrowed-schedule", Role::assumption,
     "LLVM has no scheduling model for {0}; that of {1} is used, with the machine file's corrections"};

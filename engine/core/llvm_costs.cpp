@@ -191,6 +191,11 @@ double LlvmCosts::micro_ops_of_fused_load() {
   return of_opcode(cached_opcode(*parts_->mc.opcodes, "ADD64rm")).value_or(Cost{}).slots - 1;
 }
 
+PortSet LlvmCosts::integer_ports() {
+  const auto opcode = cached_opcode(*parts_->mc.opcodes, target_.isa == Isa::x86_64 ? "ADD64rr" : "ADDXrr");
+  return tightest_ports(of_opcode(opcode).value_or(Cost{}).demands);
+}
+
 int LlvmCosts::issue_width() const { return int(parts_->cpu.getSchedModel().IssueWidth); }
 int LlvmCosts::window() const { return int(parts_->cpu.getSchedModel().MicroOpBufferSize); }
 int LlvmCosts::misprediction() const { return int(parts_->cpu.getSchedModel().MispredictPenalty); }

@@ -28,6 +28,8 @@ struct MicroOp {
   double latency = 0;
   double slots = 0;
   double call_cycles = 0;
+  double slowest = 0;      // If its operands decide its latency: the most.
+  bool is_guess = false;   // LLVM has only a placeholder for it.
   bool is_vector = false;  // Waits in the floating-point scheduler.
   unsigned forwarding_class = 0;
   std::vector<MicroOpInput> inputs;

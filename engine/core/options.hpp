@@ -29,7 +29,9 @@ struct StreamDistance {
 
 struct CoreOptions {
   double branch_probability = 0.5;           // Of falling through a branch, if there are no `ways`.
-  std::optional<double> misprediction_rate;  // Per data-dependent branch; default: its rarer arm's share.
+  std::optional<double> misprediction_rate;  // Per data-dependent branch. Without it ...
+  double unpredictable_share = 1;            // ... this share of its rarer arm's runs is mispredicted.
+  bool slow_operands = false;                // Instructions whose time depends on data take their longest.
   BranchWays ways;
   // Per call, by symbol or source name, on top of the machine file's.
   std::map<std::string, Cycles> call_prices;

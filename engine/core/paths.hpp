@@ -17,9 +17,12 @@ struct Path {
 
 class Branching {
  public:
+  static constexpr int trip_end = -1;
+
   Branching(const MachineLoop& loop, const LoopCode& code, const CoreOptions& options);
 
   [[nodiscard]] const std::vector<double>& shares() const { return shares_; }
+  [[nodiscard]] bool takes_branch(int block, int to) const;
   [[nodiscard]] double taken_branches() const;  // Per trip.
   [[nodiscard]] double taken_branches(const Path& path) const;
   [[nodiscard]] double rarer_share(int block) const;  // Of its executions that miss its likeliest way.
@@ -40,13 +43,11 @@ class Branching {
   };
 
  private:
-  static constexpr int trip_end = -1;
   struct Way {
     int to = trip_end;
     double probability = 0;
   };
 
-  [[nodiscard]] bool takes_branch(int block, int to) const;
   void guess(int block, double falling_through);
   [[nodiscard]] std::vector<Path> sampled_paths() const;
 

@@ -27,20 +27,22 @@ Schedule tallied(const MachineLoop& loop, CoreTime time) {
       schedule.widest_access =
           std::max(schedule.widest_access, std::min(operand.bytes, instruction.vector_bytes));
   }
+  schedule.busiest = time.issue + time.calls;
+  for (const PortPressure& port : time.ports) schedule.busiest = std::max(schedule.busiest, port.busy);
   schedule.time = std::make_shared<const CoreTime>(std::move(time));
   return schedule;
 }
 
-// Four vectors a trip, of at most 256 bits, as glibc's are.
+// Four vectors a trip, of the width that compilers use, as glibc's are.
 std::string library_loop(const Target& target, bool copies) {
   std::string text = "library:\n";
   if (target.isa == Isa::aarch64) {
     if (copies) text += "ldp q0, q1, [x1]\nldp q2, q3, [x1, #32]\nadd x1, x1, #64\n";
     return text + "stp q0, q1, [x0]\nstp q2, q3, [x0, #32]\nadd x0, x0, #64\ncmp x0, x2\nb.ne library\n";
   }
-  const int bytes = target.vector_bits >= 256 ? 32 : 16;
-  const auto* move = bytes == 32 ? "vmovdqu" : "movdqu";
-  const char kind = bytes == 32 ? 'y' : 'x';
+  const int bytes = std::max(16, target.usual_vector_bits() / 8);
+  const auto* move = bytes > 16 ? "vmovups" : "movups";
+  const char kind = bytes == 64 ? 'z' : bytes == 32 ? 'y' : 'x';
   for (int n = 0; n < 4; ++n) {
     if (copies) text += fmt::format("{} {}(%rsi), %{}mm{}\n", move, n * bytes, kind, n);
     text += fmt::format("{} %{}mm{}, {}(%rdi)\n", move, kind, n, n * bytes);
@@ -66,6 +68,8 @@ CoreTime Timetable::timed(const MachineCode& code, int loop, CoreOptions options
     if (listed_price(callee, options.call_prices, model_, 0)) continue;
     const CoreOptions inside{.branch_probability = options.branch_probability,
                              .misprediction_rate = options.misprediction_rate,
+                             .unpredictable_share = options.unpredictable_share,
+                             .slow_operands = options.slow_operands,
                              .call_prices = options.call_prices};
     from_bodies[callee] =
         timed(code, static_cast<int>(body - code.loops.begin()), inside, depth + 1).total * Trips{1};
@@ -85,6 +89,16 @@ const Schedule& Timetable::of(const MachineCode& code, int loop, const CoreOptio
   Schedule schedule = tallied(code.loops[loop], timed(code, loop, options, 0));
   const std::scoped_lock lock(mutex_);
   return known_.emplace(key, std::pair(options, std::move(schedule)))->second.second;
+}
+
+CyclesPerTrip Timetable::steady_state_of(const RunningLoop& nest) {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = nests_.find(nest); known != nests_.end()) return known->second;
+  }
+  const CyclesPerTrip time = steady_state(nest);
+  const std::scoped_lock lock(mutex_);
+  return nests_[nest] = time;
 }
 
 Timetable& Scheduler::timetable(const PortModel& model) {

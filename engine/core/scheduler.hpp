@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "engine/core/core_time.hpp"
+#include "engine/core/steady_state.hpp"
 #include "engine/machine/target.hpp"
 
 namespace cyclecast {
@@ -28,6 +29,7 @@ struct Schedule {
   double instructions = 0;  // Of a mean trip.
   AccessTally loads, stores;
   int widest_access = 0;  // Bytes.
+  CyclesPerTrip busiest;  // The ports or issue: what no second thread could overlap.
 };
 
 // For one port model. May be used from several threads at once.
@@ -37,6 +39,8 @@ class Timetable {
 
   // A callee without a price costs what its body does, if that is in the code. Throws Unsupported.
   [[nodiscard]] const Schedule& of(const MachineCode& code, int loop, const CoreOptions& options);
+  // Its loops come from this timetable.
+  [[nodiscard]] CyclesPerTrip steady_state_of(const RunningLoop& nest);
   [[nodiscard]] const PortModel& model() const { return model_; }
 
  private:
@@ -45,6 +49,7 @@ class Timetable {
   PortModel model_;
   std::mutex mutex_;
   std::multimap<std::pair<const MachineCode*, int>, std::pair<CoreOptions, Schedule>> known_;
+  std::map<RunningLoop, CyclesPerTrip> nests_;
 };
 
 class Scheduler {

@@ -20,6 +20,14 @@ InstructionClass access_class(InstructionKind kind, const DecodedAccess& access)
           bytes < 16 ? InstructionClass::scalar : 8 * int(std::bit_ceil(unsigned(bytes)))};
 }
 
+std::vector<Register> with_flags_apart(std::vector<Register> registers, Flags used) {
+  const auto flags = std::ranges::find(registers, reg::flags);
+  if (flags == registers.end() || used == Flags::others) return registers;
+  *flags = reg::carry;
+  if (used == Flags::all) registers.push_back(reg::flags);
+  return registers;
+}
+
 std::vector<MicroOpInput> inputs_from(const std::vector<Register>& registers) {
   std::vector<MicroOpInput> inputs;
   for (const Register each : registers) {
@@ -32,12 +40,17 @@ std::vector<MicroOpInput> inputs_from(const std::vector<Register>& registers) {
 
 class Core::Translator {
  public:
-  Translator(const Target& target, PortModel model)
-      : target_(target), model_(std::move(model)), costs_(target) {
+  Translator(const Target& target, PortModel model, bool slow_operands)
+      : target_(target), model_(std::move(model)), slow_operands_(slow_operands), costs_(target) {
     for (const auto& [name, units] : model_.extra_ports) costs_.add_ports(name, units);
     for (const auto& [type, correction] : model_.instructions) {
       if (correction.ports) demands_of(*correction.ports);  // Reports a wrong name even if no loop needs it.
     }
+    for (const auto& [mnemonic, correction] : model_.mnemonics) {
+      if (correction.ports) demands_of(*correction.ports);
+    }
+    if (const int more = model_.integer_units - std::popcount(integer_ports_); more > 0)
+      further_integer_ports_ = costs_.add_ports("integer", more);
     find_memory_ports();
     fill_in_defaults();
   }
@@ -48,7 +61,7 @@ class Core::Translator {
   std::vector<MicroOp> translate(const Decoded& instruction, bool after_store) {
     refuse_if_absent(instruction);
     if (instruction.flow == Flow::call || instruction.flow == Flow::leave || instruction.flow == Flow::stop) {
-      return {{.slots = 1, .outputs = instruction.writes}};
+      return {{.slots = 1, .outputs = with_flags_apart(instruction.writes, Flags::all)}};
     }
     const auto* access = instruction.access ? &*instruction.access : nullptr;
     const bool computes =
@@ -132,9 +145,8 @@ class Core::Translator {
     cost.demands.push_back({divider, busy * units});
   }
 
-  void correct(Cost& cost, const InstructionClass& type) {
+  void correct(Cost& cost, const InstructionClass& type, const Correction& correction) {
     using enum InstructionKind;
-    const auto correction = model_.correction(type);
     if (correction.latency) cost.latency = correction.latency->value;
     if (correction.slots) cost.slots = *correction.slots;
     if ((type.kind == divide || type.kind == sqrt) && type.precision != Precision::integer)
@@ -148,13 +160,36 @@ class Core::Translator {
       cost.demands.push_back({costs_.add_ports(InstructionClass{type.kind}.name(), 1), throughput});
   }
 
+  // Neither LLVM's x86 nor its Arm models know what an atomic update costs. Estimates, for a line in L1.
+  [[nodiscard]] Correction usual_atomic() const {
+    const Cycles each{target_.isa == Isa::x86_64 ? 19.0 : 12.0};
+    return {.ports = std::vector<PortDemand>{}, .throughput = each, .slots = 2};
+  }
+
+  [[nodiscard]] Correction correction_of(const Decoded& instruction) const {
+    if (instruction.type.kind != InstructionKind::atomic)
+      return model_.correction(instruction.mnemonic,
+                               instruction.sums_lanes ? Correction{} : model_.correction(instruction.type));
+    Correction correction = usual_atomic();
+    correction.refine_with(model_.correction(instruction.type));
+    correction.latency = correction.latency.value_or(Cycles{1});
+    return correction;
+  }
+
+  // Microcode takes the front end for as long as it runs. LLVM gives all of it the same latency.
+  [[nodiscard]] bool has_placeholder(const Cost& cost, const Decoded& instruction) const {
+    constexpr double placeholder = 100;
+    return target_.isa == Isa::x86_64 && cost.latency == placeholder &&
+           instruction.type.kind != InstructionKind::divide;
+  }
+
   const Cost& access_cost(const InstructionClass& type) {
     const auto [entry, is_new] = access_costs_.try_emplace(type);
     if (!is_new) return entry->second;
     auto cost = costs_.of_access(type);
     if (!cost) throw Unsupported(says::access_too_wide({}, target_.cpu, type.bits));
     cost->slots = 1;
-    correct(*cost, type);
+    correct(*cost, type, model_.correction(type));
     return entry->second = std::move(*cost);
   }
 
@@ -171,9 +206,11 @@ class Core::Translator {
     store.demands.push_back(store.stalled_loads.front());
   }
 
-  MicroOp transfer(InstructionKind kind, const DecodedAccess& access) {
+  MicroOp transfer(InstructionKind kind, const Decoded& instruction) {
+    const DecodedAccess& access = *instruction.access;
     const auto type = access_class(kind, access);
-    const auto& cost = access_cost(type);
+    Cost cost = access_cost(type);
+    if (instruction.type.kind == kind) correct(cost, type, model_.correction_of_form(instruction.mnemonic));
     MicroOp part{.type = type,
                  .demands = cost.demands,
                  .latency = cost.latency,
@@ -183,6 +220,10 @@ class Core::Translator {
       const auto indexed = model_.correction({InstructionKind::indexed_store, type.precision, type.bits});
       if (indexed.ports) part.demands = demands_of(*indexed.ports);
     }
+    if (kind == InstructionKind::load && access.general && access.address.second != reg::none) {
+      const auto indexed = model_.correction({InstructionKind::indexed_load, type.precision, type.bits});
+      part.latency = indexed.latency.value_or(Cycles{part.latency}).value;
+    }
     // A pair of scalars moves as one.
     const bool one_transfer = access.operand.bytes <= 16 && !access.operand.gathers;
     for (auto& demand : part.demands) demand.cycles *= one_transfer ? 1 : access.parts;
@@ -190,7 +231,7 @@ class Core::Translator {
   }
 
   MicroOp load(const Decoded& instruction, bool computes) {
-    auto part = transfer(InstructionKind::load, *instruction.access);
+    auto part = transfer(InstructionKind::load, instruction);
     part.outputs = computes ? std::vector{reg::loaded} : instruction.writes;
     if (computes) part.slots = 0;
     if (!computes) std::ranges::move(inputs_from(instruction.reads), std::back_inserter(part.inputs));
@@ -198,7 +239,7 @@ class Core::Translator {
   }
 
   MicroOp store(const Decoded& instruction, bool computes) {
-    auto part = transfer(InstructionKind::store, *instruction.access);
+    auto part = transfer(InstructionKind::store, instruction);
     part.latency = 0;  // A load that it feeds takes the forwarding time.
     part.is_vector = !instruction.access->general;
     if (computes && !instruction.access->operand.loads) part.slots = 0;
@@ -232,26 +273,40 @@ class Core::Translator {
 
   MicroOp computation(const Decoded& instruction) {
     auto cost = costs_.of(*instruction.mc);
-    // LLVM's Arm models have no atomic updates. An estimate, of one that finds its line in L1 and holds up
-    // issue.
-    constexpr double cycles_of_an_atomic = 12;
-    if (!cost &&
-        starts_with_any(instruction.shown.text, {"cas", "swp", "ldadd", "stadd", "ldclr", "stclr", "ldeor",
-                                                 "steor", "ldset", "stset", "ldsm", "stsm", "ldum", "stum"}))
-      cost = {.latency = cycles_of_an_atomic, .slots = cycles_of_an_atomic * costs_.issue_width()};
+    if (!cost && instruction.type.kind == InstructionKind::atomic) cost.emplace();
     if (!cost) refuse(instruction, "has no scheduling data in LLVM's model of this CPU");
+    const Correction correction = correction_of(instruction);
+    if (instruction.type.kind == InstructionKind::nop) cost->latency = 0;
+    const bool is_guess =
+        has_placeholder(*cost, instruction) && !correction.latency && !correction.throughput;
     if (instruction.access) take_out_access(*cost, instruction);
     cost->slots = std::max(1.0, cost->slots);
-    if (!instruction.sums_lanes) correct(*cost, instruction.type);
+    for (Demand& demand : cost->demands)
+      demand.on |= demand.on == integer_ports_ ? further_integer_ports_ : 0;
+    if (has_placeholder(*cost, instruction) && !correction.ports)
+      cost->demands = {
+          {costs_.add_ports("microcode", 1), correction.latency.value_or(Cycles{cost->latency}).value}};
+    correct(*cost, instruction.type, correction);
+    const double slowest = std::max(cost->latency, correction.slowest.value_or(Cycles{}).value);
+    const bool varies = slowest > cost->latency;
+    if (slow_operands_ && varies) {
+      rescale(cost->demands, throughput_of(cost->demands) * slowest / std::max(1.0, cost->latency));
+      cost->latency = slowest;
+    }
     if (instruction.is_prefix) *cost = {.slots = 1};
 
     MicroOp part{.type = instruction.type,
                  .demands = std::move(cost->demands),
                  .latency = cost->latency,
                  .slots = cost->slots,
+                 .slowest = varies ? slowest : 0,
+                 .is_guess = is_guess,
                  .forwarding_class = cost->forwarding_class,
-                 .inputs = inputs_from(instruction.reads),
-                 .outputs = instruction.writes};
+                 .inputs = inputs_from(with_flags_apart(instruction.reads, instruction.flags_read)),
+                 .outputs = with_flags_apart(instruction.writes, instruction.flags_written)};
+    if ((instruction.merges || correction.waits_for_destination.value_or(false)) &&
+        !instruction.writes.empty() && instruction.writes.front() != reg::flags)
+      part.inputs.push_back({instruction.writes.front()});
     part.is_vector = std::ranges::any_of(instruction.reads, reg::is_vector) ||
                      std::ranges::any_of(instruction.writes, reg::is_vector);
     for (auto& input : part.inputs) {
@@ -275,7 +330,9 @@ class Core::Translator {
 
   Target target_;
   PortModel model_;
+  bool slow_operands_;
   LlvmCosts costs_;
+  PortSet integer_ports_ = model_.integer_units > 0 ? costs_.integer_ports() : 0, further_integer_ports_ = 0;
   bool has_fma_ = target_.isa != Isa::x86_64 || costs_.has_feature("fma") || costs_.has_feature("fma4");
   bool has_gather_ = target_.isa != Isa::x86_64 || costs_.has_feature("avx2");
   double fused_load_ = costs_.micro_ops_of_fused_load();
@@ -283,8 +340,8 @@ class Core::Translator {
   std::map<InstructionClass, Cost> access_costs_;
 };
 
-Core::Core(const Target& target, PortModel model)
-    : translator_(std::make_unique<Translator>(target, std::move(model))) {}
+Core::Core(const Target& target, PortModel model, bool slow_operands)
+    : translator_(std::make_unique<Translator>(target, std::move(model), slow_operands)) {}
 Core::~Core() = default;
 
 const PortModel& Core::model() const { return translator_->model(); }

@@ -12,7 +12,8 @@ namespace cyclecast {
 class Core {
  public:
   // Throws InputError for a CPU or a port that LLVM does not know.
-  Core(const Target& target, PortModel model);
+  // With `slow_operands`, instructions whose time depends on data take their longest.
+  Core(const Target& target, PortModel model, bool slow_operands = false);
   ~Core();
   Core(const Core&) = delete;
   Core& operator=(const Core&) = delete;

@@ -23,22 +23,26 @@ namespace {
 constexpr std::size_t most_cases = 1000;  // Each is a run of the compiler.
 constexpr double telling_ratio = 1.02;    // A judgement: closer times are a tie.
 
-ComparedRun run_of(const Prediction& prediction) {
+ComparedRun run_of(const Prediction& prediction, const Ranges& ranges) {
   ComparedRun run{.cores = prediction.cores, .updates_per_second = prediction.total.updates_per_second};
   if (!prediction.complete()) return run;
   Seconds total = seconds_of(prediction.extras);
   std::map<std::string, Seconds> by_bottleneck;
   std::map<BoundBy, Seconds> by_bound;
+  Uncertainty per_iteration;
   for (const LoopPrediction& loop : prediction.loops) {
     if (!loop.runs()) continue;
     const Timing& timing = loop.result->timing;
     const Seconds time =
         prediction.sized ? timing.seconds : timing.seconds / loop.result->core.work.iterations.value;
     total += time;
+    if (!prediction.sized)
+      per_iteration.include(ranges.loops[&loop - prediction.loops.data()].causes, time / timing.seconds);
     by_bottleneck[timing.bottleneck.name] += time;
     by_bound[timing.bound] += time;
   }
   run.seconds = total;
+  run.range = prediction.sized ? ranges.total : Range(per_iteration);
   if (total.value <= 0 || by_bound.empty()) return run;
   const auto time_of = [](const auto& entry) { return entry.second; };
   run.bottleneck = std::ranges::max_element(by_bottleneck, {}, time_of)->first;
@@ -72,12 +76,14 @@ ComparedCase case_of(const Variant& variant, const Machine& machine, Conditions 
   Exhibit exhibit = exhibit_of(explain(planner, machine, conditions), build, conditions.team);
   const Prediction& alone = exhibit.explanation.prediction;
   conditions.team.cores = team_cores;
-  const Prediction together = evaluate(planner.plan(machine, conditions), machine, conditions);
+  const Plan plan = planner.plan(machine, conditions);
+  const PlanTraffic traffic(plan, machine, conditions);
+  const Prediction together = evaluate(traffic);
   return {.variant = variant.name,
           .machine = machine.name,
           .failure = failure_in(alone.complete() ? together : alone),
-          .one_core = run_of(alone),
-          .team = run_of(together),
+          .one_core = run_of(alone, exhibit.explanation.ranges),
+          .team = run_of(together, ranges_of(together, traffic, &planner)),
           .per_iteration = !alone.sized,
           .exhibit = std::move(exhibit)};
 }
@@ -94,6 +100,8 @@ std::vector<ComparedCase> with_speed_ups(std::vector<ComparedCase> cases, std::s
     own.scaling = ratio(own.one_core, own.team);
     for (const auto run : {&ComparedCase::one_core, &ComparedCase::team}) {
       if (own.per_iteration == first.per_iteration) (own.*run).speed_up = ratio(first.*run, own.*run);
+      if ((own.*run).speed_up)
+        (own.*run).speed_up_range = (first.*run).range.causes.ratio_to((own.*run).range.causes);
       if (own.per_iteration == here.per_iteration) (own.*run).speed_up_here = ratio(here.*run, own.*run);
     }
   }
@@ -113,8 +121,10 @@ std::string ranking(std::span<const ComparedCase> cases, ComparedRun ComparedCas
   const double lead = *ratio(next.*run, best.*run);
   if (lead < telling_ratio)
     return fmt::format("{} and {} tie{}", best.*name, next.*name, order.size() > 2 ? " for first place" : "");
-  return fmt::format("{} is {:.3g} times as fast as {}{}", best.*name, lead,
-                     order.size() > 2 ? "the runner-up, " : "", next.*name);
+  const auto [low, high] = (next.*run).range.causes.ratio_to((best.*run).range.causes);
+  return fmt::format("{} is {:.3g} times as fast as {}{} (range {:.2f} to {:.2f}{})", best.*name, lead,
+                     order.size() > 2 ? "the runner-up, " : "", next.*name, low, high,
+                     low <= 1 ? ", so the model cannot tell them apart" : "");
 }
 
 std::vector<Phrase> rankings(std::span<const ComparedCase> cases, std::size_t variants) {

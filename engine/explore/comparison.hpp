@@ -25,6 +25,8 @@ struct ComparedRun {
   // Those behind the largest share of the time; empty if there is none.
   std::string bottleneck;
   std::optional<BoundBy> bound;
+  Range range;                                 // Of `seconds`.
+  std::optional<Ends<double>> speed_up_range;  // Errors that both sides share cancel in it.
 };
 
 struct ComparedCase {

@@ -61,8 +61,12 @@ Exhibit exhibit_at(const SweepCase& point) {
                     point.conditions.team);
 }
 
-Prediction prediction_at(const SweepCase& point) {
-  return evaluate(point.planner->plan(*point.machine, point.conditions), *point.machine, point.conditions);
+std::pair<Prediction, Ranges> prediction_at(const SweepCase& point) {
+  const Plan plan = point.planner->plan(*point.machine, point.conditions);
+  const PlanTraffic traffic(plan, *point.machine, point.conditions);
+  Prediction prediction = evaluate(traffic);
+  Ranges ranges = ranges_of(prediction, traffic, point.planner);
+  return {std::move(prediction), std::move(ranges)};
 }
 
 SweptLoop swept_loop(const LoopPrediction& loop) {
@@ -74,15 +78,18 @@ SweptLoop swept_loop(const LoopPrediction& loop) {
   return swept;
 }
 
-SweepPoint point_of(const std::vector<double>& values, const Prediction& prediction) {
-  SweepPoint point{values, prediction.total.seconds};
+SweepPoint point_of(const std::vector<double>& values, const std::pair<Prediction, Ranges>& result) {
+  const auto& [prediction, ranges] = result;
+  SweepPoint point{.values = values, .seconds = prediction.total.seconds, .range = ranges.total};
   point.loops.reserve(prediction.loops.size());
   std::ranges::transform(prediction.loops, std::back_inserter(point.loops), swept_loop);
+  for (std::size_t i = 0; i < point.loops.size(); ++i) point.loops[i].range = ranges.loops[i];
   point.kernels.reserve(prediction.kernels.size());
   for (const KernelPrediction& kernel : prediction.kernels) {
     const Timing timing = kernel.timing.value_or(Timing{});
     point.kernels.push_back({kernel.timing.has_value(), timing.cycles, timing.seconds,
-                             rates_of(prediction, kernel), timing.bound});
+                             rates_of(prediction, kernel), timing.bound,
+                             ranges.kernels[point.kernels.size()]});
   }
   return point;
 }

@@ -59,6 +59,7 @@ struct SweptLoop {
   FlopsPerSecond flop_rate;
   std::string bottleneck;
   std::vector<BytesPerIteration> traffic;  // By link, in plus out.
+  Ends<Seconds> range;
 };
 
 struct SweptKernel {
@@ -67,6 +68,7 @@ struct SweptKernel {
   Seconds seconds;
   KernelRates rates;
   BoundBy bound = BoundBy::core;
+  Ends<Seconds> range;
   // A sweep leaves these to whoever runs the kernel.
   std::optional<Measured> measured_cycles, measured_seconds, measured_flops;
 };
@@ -76,6 +78,7 @@ struct SweepPoint {
   std::optional<Seconds> seconds;
   std::vector<SweptLoop> loops;  // Both by the first prediction's.
   std::vector<SweptKernel> kernels;
+  Ends<Seconds> range;
 };
 
 // A value of the axis at which a reuse starts or stops to fit a cache.

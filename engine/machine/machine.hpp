@@ -106,11 +106,16 @@ struct Refinements {
 };
 
 struct Topology {
-  int sockets = 1, cores_per_socket = 1, domains_per_socket = 1;
+  int sockets = 1, cores_per_socket = 1, domains_per_socket = 1, threads_per_core = 1;
+  int largest_domain = 0;  // Optional: its cores, if domains differ by more than one.
 
   [[nodiscard]] int cores() const { return sockets * cores_per_socket; }
   [[nodiscard]] int domains() const { return sockets * domains_per_socket; }
-  [[nodiscard]] int cores_per_domain() const { return cores_per_socket / domains_per_socket; }
+  // Of the largest, which sets a team's pace.
+  [[nodiscard]] int cores_per_domain() const {
+    return largest_domain > 0 ? largest_domain
+                              : (cores_per_socket + domains_per_socket - 1) / domains_per_socket;
+  }
   bool operator==(const Topology&) const = default;
 };
 
@@ -118,8 +123,9 @@ struct Topology {
 struct Peak {
   FlopsPerCycle chain;  // Optional: scalar, each operation waiting for the last.
   FlopsPerCycle scalar;
-  FlopsPerCycle simd;  // Adds and multiplies.
-  FlopsPerCycle fma;   // Optional.
+  FlopsPerCycle simd;         // Adds and multiplies.
+  FlopsPerCycle fma;          // Optional.
+  FlopsPerCycle fma_and_add;  // Optional, where additions have units of their own.
 
   bool operator==(const Peak&) const = default;
 };

@@ -56,7 +56,10 @@ MachineTable topology_table(Topology& topology) {
       {{"sockets", Count{&topology.sockets, 1, 64}, Group::topology},
        {"cores_per_socket", Count{&topology.cores_per_socket, 1, most_cores_per_socket}, Group::topology,
         "Physical cores.", required},
-       {"domains_per_socket", Count{&topology.domains_per_socket, 1, 256}, Group::topology, "NUMA domains."}},
+       {"domains_per_socket", Count{&topology.domains_per_socket, 1, 256}, Group::topology, "NUMA domains."},
+       {"largest_domain", Count{&topology.largest_domain, 0, most_cores_per_socket}, Group::topology,
+        "Its cores; 0 if they are spread evenly."},
+       {"threads_per_core", Count{&topology.threads_per_core, 1, 8}, Group::topology, "Hardware threads."}},
       required};
 }
 
@@ -135,7 +138,8 @@ MachineTable peak_table(Peak& peak, const char* precision, bool needed) {
           {{"chain", positive(peak.chain), Group::peak, "Scalar, each operation waiting for the last."},
            {"scalar", positive(peak.scalar), Group::peak, "", required},
            {"simd", positive(peak.simd), Group::peak, "Adds and multiplies.", required},
-           {"fma", positive(peak.fma), Group::peak}},
+           {"fma", positive(peak.fma), Group::peak},
+           {"fma_and_add", positive(peak.fma_and_add), Group::peak, "With additions on units of their own."}},
           needed};
 }
 

@@ -171,12 +171,12 @@ void check_caches(const Machine& machine, const Setting& root) {
 void check_machine(const Machine& machine, const Setting& root) {
   check_caches(machine, root);
   const Topology& topology = machine.topology;
-  if (topology.cores_per_socket % topology.domains_per_socket != 0) {
-    fail_near(
-        root, {"topology", "cores_per_socket"},
-        fmt::format(
-            "{} cores do not divide into {} NUMA domains; change cores_per_socket or domains_per_socket",
-            topology.cores_per_socket, topology.domains_per_socket));
+  const int largest = topology.cores_per_domain(), domains = topology.domains_per_socket;
+  if (largest * domains < topology.cores_per_socket || largest + domains - 1 > topology.cores_per_socket) {
+    fail_near(root, {"topology", topology.largest_domain > 0 ? "largest_domain" : "cores_per_socket"},
+              fmt::format("{} cores do not make {} NUMA domains of at most {}; change cores_per_socket, "
+                          "domains_per_socket or largest_domain",
+                          topology.cores_per_socket, domains, largest));
   }
   const auto& cpus = cpu_names(machine.target.isa);
   if (std::ranges::find(cpus, machine.target.cpu) == cpus.end()) {
@@ -204,8 +204,8 @@ Machine read_machine(const Setting& file) {
   Machine machine;
   machine.caches = named_caches(file.at("caches"));
   if (file.find("accelerator")) machine.accelerator.emplace();
-  if (const auto core = file.find("core")) machine.core = read_port_model(*core);
   read_figures(file, machine, true);
+  if (const auto core = file.find("core")) machine.core = read_port_model(*core, machine.target.isa);
   file.reject_unknown_keys();
   check_machine(machine, file);
   return machine;
@@ -216,7 +216,7 @@ void change_machine(Machine& machine, const Setting& changes) {
     const Setting merged = Setting::parse("[core]\n", machine.name)
                                .overlaid(Setting::parse(port_model_toml(machine.core), machine.name))
                                .overlaid(changes);
-    machine.core = read_port_model(merged.at("core"));
+    machine.core = read_port_model(merged.at("core"), machine.target.isa);
     merged.at("core").reject_unknown_keys();
     changes.at("core").accept_all_keys();
   }

@@ -13,9 +13,10 @@ namespace {
 
 // In the order of the enumerations.
 const std::vector<std::string> instruction_kind_names{
-    "load",    "store",   "indexed_store", "masked_store", "gather",  "scatter", "add",   "multiply",
-    "fma",     "divide",  "sqrt",          "estimate",     "minmax",  "compare", "blend", "logic",
-    "shuffle", "permute", "convert",       "move",         "address", "nop",     "any"};
+    "load",     "store",   "indexed_load", "indexed_store", "masked_store", "gather",  "scatter", "add",
+    "multiply", "fma",     "divide",       "sqrt",          "estimate",     "minmax",  "compare", "blend",
+    "logic",    "shuffle", "permute",      "convert",       "move",         "address", "nop",     "atomic",
+    "any"};
 const std::vector<std::string> precision_suffixes{"", "_int", "_f32", "_f64"};
 const std::vector<std::string> branch_fusion_names{"none", "compare", "arithmetic"};
 const std::vector<std::string> indexed_slot_names{"never", "three-operands", "always"};
@@ -73,7 +74,10 @@ Correction read_correction(const Setting& table) {
   Correction correction{.throughput = find_core_cycles(table, "throughput"),
                         .latency = find_core_cycles(table, "latency"),
                         .burst_stalls_loads = find_core_cycles(table, "burst_stalls_loads"),
-                        .stalls_loads = find_core_cycles(table, "stalls_loads")};
+                        .stalls_loads = find_core_cycles(table, "stalls_loads"),
+                        .slowest = find_core_cycles(table, "slowest")};
+  if (const auto waits = table.find("waits_for_destination"))
+    correction.waits_for_destination = waits->flag();
   if (correction.throughput == Cycles{0}) {
     table.at("throughput")
         .fail("the throughput is zero; give the cycles per instruction, such as \"0.5 cy\"");
@@ -89,13 +93,19 @@ Correction read_correction(const Setting& table) {
   return correction;
 }
 
-void read_corrections(const Setting& table, PortModel& model) {
+void read_corrections(const Setting& table, Isa isa, PortModel& model) {
   for (const auto& [name, entry] : table.entries()) {
     const auto named = InstructionClass::named(name);
+    if (const auto mnemonic = named ? std::nullopt : Mnemonic::named(name, isa)) {
+      model.mnemonics[*mnemonic] = read_correction(entry);
+      continue;
+    }
     if (!named) {
-      entry.fail(fmt::format(
-          "'{}' is no instruction class; write KIND[_int|_f32|_f64][_scalar|_128|_256|_512], and for KIND {}",
-          name, suggest(name.substr(0, name.find('_')), instruction_kind_names)));
+      entry.fail(
+          fmt::format("'{}' is no instruction class, nor a mnemonic that LLVM knows; write "
+                      "MNEMONIC[_imm|_load|_store][_BITS] or KIND[_int|_f32|_f64][_scalar|_128|_256|_512], "
+                      "and for KIND {}",
+                      name, suggest(name.substr(0, name.find('_')), instruction_kind_names)));
     }
     if (named->kind == InstructionKind::any &&
         (*named != InstructionClass{InstructionKind::any} || entry.find("ports") ||
@@ -136,6 +146,9 @@ std::string correction_toml(const Correction& correction) {
   if (correction.stalls_loads) fields.push_back("stalls_loads = " + toml_cycles(*correction.stalls_loads));
   if (correction.burst_stalls_loads)
     fields.push_back("burst_stalls_loads = " + toml_cycles(*correction.burst_stalls_loads));
+  if (correction.slowest) fields.push_back("slowest = " + toml_cycles(*correction.slowest));
+  if (const auto waits = correction.waits_for_destination)
+    fields.push_back(fmt::format("waits_for_destination = {}", *waits));
   if (correction.ports) {
     std::vector<std::string> demands(correction.ports->size());
     std::ranges::transform(*correction.ports, demands.begin(), port_demand_toml);
@@ -156,6 +169,9 @@ std::string core_keys_toml(const PortModel& model) {
     if (value) line(key, toml_cycles(*value), comment);
   };
   count("issue_width", model.issue_width, "Fused slots per cycle.");
+  count("fetch_width", model.fetch_width, "Slots fetched per cycle, up to a taken branch.");
+  count("loop_buffer", model.loop_buffer, "Slots of a loop that needs no fetching.");
+  count("integer_units", model.integer_units, "Those that can add.");
   count("window", model.window, "Slots between issue and retirement.");
   count("scheduler", model.scheduler, "Vector operations that can wait for their operands.");
   count("scheduler_queue", model.scheduler_queue, "More that can wait in order before it.");
@@ -198,22 +214,52 @@ Correction PortModel::correction(const InstructionClass& exact) const {
   for (const int bits : {InstructionClass::any_width, exact.bits}) {
     for (const auto precision : {own_units ? exact.precision : Precision::any, exact.precision}) {
       const auto found = instructions.find({exact.kind, precision, bits});
-      if (found == instructions.end()) continue;
-      const auto& entry = found->second;
-      if (entry.ports) merged.ports = entry.ports;
-      if (entry.ports || entry.throughput) merged.throughput = entry.throughput;
-      if (entry.latency) merged.latency = entry.latency;
-      if (entry.slots) merged.slots = entry.slots;
-      if (entry.burst_stalls_loads) merged.burst_stalls_loads = entry.burst_stalls_loads;
-      if (entry.stalls_loads) merged.stalls_loads = entry.stalls_loads;
+      if (found != instructions.end()) merged.refine_with(found->second);
     }
   }
   return merged;
 }
 
-PortModel read_port_model(const Setting& core) {
+Correction PortModel::correction(const Mnemonic& exact, Correction of_class) const {
+  // An entry for an AVX instruction also serves its SSE form.
+  for (const std::string& stem : {"v" + exact.stem, exact.stem}) {
+    for (auto entry = mnemonics.lower_bound({stem}); entry != mnemonics.end() && entry->first.stem == stem;
+         ++entry) {
+      const Mnemonic& named = entry->first;
+      if ((named.form == Mnemonic::Form::any || named.form == exact.form) &&
+          (named.bits == 0 || named.bits == exact.bits))
+        of_class.refine_with(entry->second);
+    }
+  }
+  return of_class;
+}
+
+Correction PortModel::correction_of_form(const Mnemonic& exact) const {
+  Correction merged;
+  for (const int bits : {0, exact.bits}) {
+    if (const auto found = mnemonics.find({exact.stem, exact.form, bits}); found != mnemonics.end())
+      merged.refine_with(found->second);
+  }
+  return merged;
+}
+
+void Correction::refine_with(const Correction& entry) {
+  if (entry.ports) ports = entry.ports;
+  if (entry.ports || entry.throughput) throughput = entry.throughput;
+  for (const auto field : {&Correction::latency, &Correction::burst_stalls_loads, &Correction::stalls_loads,
+                           &Correction::slowest}) {
+    if (entry.*field) this->*field = entry.*field;
+  }
+  if (entry.slots) slots = entry.slots;
+  if (entry.waits_for_destination) waits_for_destination = entry.waits_for_destination;
+}
+
+PortModel read_port_model(const Setting& core, Isa isa) {
   PortModel model;
   if (const auto width = core.find("issue_width")) model.issue_width = int(width->integer(1, 64));
+  if (const auto width = core.find("fetch_width")) model.fetch_width = int(width->integer(0, 64));
+  if (const auto slots = core.find("loop_buffer")) model.loop_buffer = int(slots->integer(0, 4096));
+  if (const auto units = core.find("integer_units")) model.integer_units = int(units->integer(0, 12));
   if (const auto window = core.find("window")) model.window = int(window->integer(8, 4096));
   if (const auto scheduler = core.find("scheduler")) model.scheduler = int(scheduler->integer(4, 4096));
   if (const auto queue = core.find("scheduler_queue")) model.scheduler_queue = int(queue->integer(0, 4096));
@@ -234,7 +280,7 @@ PortModel read_port_model(const Setting& core) {
   if (const auto ports = core.find("extra_ports")) {
     for (const auto& [name, units] : ports->entries()) model.extra_ports[name] = int(units.integer(1, 8));
   }
-  if (const auto instructions = core.find("instructions")) read_corrections(*instructions, model);
+  if (const auto instructions = core.find("instructions")) read_corrections(*instructions, isa, model);
   if (const auto calls = core.find("calls")) {
     for (const auto& [name, price] : calls->entries()) model.calls[lower_case(name)] = read_call_price(price);
   }
@@ -246,7 +292,7 @@ std::string port_model_toml(const PortModel& model) {
   if (!model.extra_ports.empty())
     text += "\n# Units that LLVM's model lacks, and how many of each.\n[core.extra_ports]\n";
   for (const auto& [name, units] : model.extra_ports) text += fmt::format("{} = {}\n", toml_key(name), units);
-  if (!model.instructions.empty()) {
+  if (!model.instructions.empty() || !model.mnemonics.empty()) {
     text +=
         "\n# Where LLVM's model is wrong. Throughput is the time per independent "
         "instruction.\n[core.instructions]\n";
@@ -254,6 +300,8 @@ std::string port_model_toml(const PortModel& model) {
   for (const auto& [which, correction] : model.instructions) {
     text += fmt::format("{} = {}\n", which.name(), correction_toml(correction));
   }
+  for (const auto& [which, correction] : model.mnemonics)
+    text += fmt::format("{} = {}\n", which.name(), correction_toml(correction));
   if (!model.calls.empty()) text += "\n# Per call. A width marks a vector form.\n[core.calls]\n";
   for (const auto& [name, price] : model.calls) {
     text += fmt::format("{} = {{ throughput = {}, latency = {} }}\n", toml_key(name),

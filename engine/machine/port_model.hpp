@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/machine/mnemonic.hpp"
 #include "engine/support/settings.hpp"
 #include "engine/support/units.hpp"
 
@@ -17,6 +18,7 @@ namespace cyclecast {
 enum class InstructionKind {
   load,
   store,
+  indexed_load,   // Corrects the latency of a load into a general register whose address has an index.
   indexed_store,  // Corrects a store whose address has an index register.
   masked_store,   // With the mask in a vector register; a mask register costs nothing extra.
   gather,
@@ -37,7 +39,8 @@ enum class InstructionKind {
   move,
   address,  // x86's lea.
   nop,
-  any,  // In a correction: every instruction that no other entry says more about.
+  atomic,  // An update of memory that no other core can come between.
+  any,     // In a correction: every instruction that no other entry says more about.
   other
 };
 
@@ -72,6 +75,11 @@ struct Correction {
   std::optional<Cycles>
       burst_stalls_loads;  // Replaces the next for a store that follows another with no load between.
   std::optional<Cycles> stalls_loads;  // Of a store: how long no load can reach L1.
+  std::optional<Cycles> slowest;       // Its latency with the worst operands; its throughput grows alike.
+  std::optional<bool> waits_for_destination;  // Although it overwrites all of it.
+
+  // What `entry` says replaces what this one does. Its ports also hide this one's throughput.
+  void refine_with(const Correction& entry);
 
   bool operator==(const Correction&) const = default;
 };
@@ -90,7 +98,10 @@ enum class BranchFusion { none, compare, arithmetic };
 enum class IndexedSlot { never, three_operands, always };
 
 struct PortModel {
-  int issue_width = 0;       // Fused slots per cycle. 0, here and in the next two: LLVM's.
+  int issue_width = 0;       // Fused slots per cycle. 0, here and for the window: LLVM's.
+  int fetch_width = 0;       // Optional: slots per cycle from the front end, up to the next taken branch.
+  int loop_buffer = 0;       // The slots of the longest loop that needs no fetching.
+  int integer_units = 0;     // Optional: those that can add, where LLVM knows fewer.
   int window = 0;            // Slots between issue and retirement.
   int scheduler = 0;         // Floating-point and vector operations that can wait for their operands.
   int scheduler_queue = 0;   // More of them that can wait in order before the scheduler.
@@ -105,16 +116,21 @@ struct PortModel {
   std::optional<Cycles> failed_store_forwarding;   // The same when no one store holds all that is loaded.
   std::map<std::string, int> extra_ports;          // Units that LLVM does not know, and how many of each.
   std::map<InstructionClass, Correction> instructions;
+  std::map<Mnemonic, Correction> mnemonics;
   std::map<std::string, CallPrice> calls;  // "exp", "expf"; vector forms with their width: "exp_256".
 
   // Field by field, the entry that says most about `exact` wins; a width says more than a precision.
-  // An entry's ports also hide the throughput of the entries that say less.
+
   [[nodiscard]] Correction correction(const InstructionClass& exact) const;
+  // Likewise, on top of `of_class`. A form says more than a width.
+  [[nodiscard]] Correction correction(const Mnemonic& exact, Correction of_class) const;
+  // Of a plain load or store, which entries for other forms of its mnemonic do not concern.
+  [[nodiscard]] Correction correction_of_form(const Mnemonic& exact) const;
 
   bool operator==(const PortModel&) const = default;
 };
 
-[[nodiscard]] PortModel read_port_model(const Setting& core);
+[[nodiscard]] PortModel read_port_model(const Setting& core, Isa isa);
 // The [core] table and its sub-tables, as commented TOML that read_port_model accepts.
 [[nodiscard]] std::string port_model_toml(const PortModel& model);
 

@@ -69,11 +69,12 @@ Cycles one_core_time(const Machine& machine, std::size_t link, const LinkTraffic
          (memory.on_chip * on_chip_clock + (1 - memory.on_chip) * clock);
 }
 
-LinkTraffic evaded(const Machine& machine, std::size_t link, LinkTraffic traffic, double share) {
-  if (!ends_at_memory(machine, link)) return traffic;
+LinkTraffic without_allocates(LinkTraffic traffic, double share) {
   const Bytes sequential = std::max(Bytes{}, traffic.in() - traffic.scattered - traffic.strided);
-  traffic.allocated -= share * std::min(traffic.allocated, sequential) *
-                       (sequential.value > 0 ? sequential / traffic.in() : 0);
+  if (sequential.value <= 0) return traffic;
+  const Bytes evaded = share * std::min(traffic.allocated, sequential) * (sequential / traffic.in());
+  traffic.allocated -= evaded;
+  traffic.written_back = std::max(traffic.written_back, evaded);
   return traffic;
 }
 

@@ -26,7 +26,7 @@ namespace cyclecast {
   return link + 1 == machine.caches.size();
 }
 
-// Without `share` of the write-allocates of sequential stores, if the link ends at memory.
-[[nodiscard]] LinkTraffic evaded(const Machine& machine, std::size_t link, LinkTraffic traffic, double share);
+// Without `share` of the write-allocates of sequential stores. Those lines are written through.
+[[nodiscard]] LinkTraffic without_allocates(LinkTraffic traffic, double share);
 
 }  // namespace cyclecast

@@ -42,7 +42,7 @@ Peak peak_for(const Machine& machine, int element_bytes) {
   if (element_bytes > 4) return machine.peak_double;
   if (machine.peak_single.scalar.value > 0) return machine.peak_single;
   const Peak& wide = machine.peak_double;
-  return {wide.chain, wide.scalar, 2 * wide.simd, 2 * wide.fma};
+  return {wide.chain, wide.scalar, 2 * wide.simd, 2 * wide.fma, 2 * wide.fma_and_add};
 }
 
 }  // namespace
@@ -53,7 +53,8 @@ Ceilings ceilings(const Machine& machine, const Team& team, int element_bytes) {
   const double widest = machine.clock_share(machine.target.vector_bits);
   for (const auto& [name, rate] :
        {std::pair{"scalar, dependent", peak.chain}, std::pair{"scalar", peak.scalar},
-        std::pair{"SIMD", peak.simd * widest}, std::pair{"FMA", peak.fma * widest}}) {
+        std::pair{"SIMD", peak.simd * widest}, std::pair{"FMA", peak.fma * widest},
+        std::pair{"FMA and add", peak.fma_and_add * widest}}) {
     if (rate.value > 0) result.compute.push_back({name, rate * team_clock(machine, team) * team.cores});
   }
 
@@ -90,7 +91,9 @@ Roofline roofline(const Machine& machine, const LoopWork& work, const Traffic& t
   result.levels.push_back(level_roof(machine.level_name(0), work, loads + stores,
                                      register_bandwidth(machine, working, loads, stores)));
   for (std::size_t link = 0; link < traffic.size(); ++link) {
-    const LinkTraffic moved = evaded(machine, link, traffic[link], team_evasion(machine, working, 1));
+    const LinkTraffic moved = without_allocates(
+        traffic[link],
+        ends_at_memory(machine, link) ? team_evasion(machine, working, 1) * work.whole_line_stores : 0);
     result.levels.push_back(level_roof(machine.level_name(link + 1), work, moved.in() + moved.out(),
                                        link_bandwidth(machine, working, link, moved)));
   }

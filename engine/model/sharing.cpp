@@ -51,7 +51,11 @@ Contention share_one_domain(const Machine& machine, const Team& team, TeamCycles
 }  // namespace
 
 int busiest_group(const Machine& machine, const Team& team, int group_size) {
-  const int groups = divided_up(machine.topology.cores(), group_size);
+  const Topology& topology = machine.topology;
+  const int groups = group_size == topology.cores_per_domain() ? topology.domains()
+                     : group_size <= topology.cores_per_socket
+                         ? topology.sockets * divided_up(topology.cores_per_socket, group_size)
+                         : divided_up(topology.cores(), group_size);
   return std::min(group_size,
                   team.placement == Placement::compact ? team.cores : divided_up(team.cores, groups));
 }

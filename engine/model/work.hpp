@@ -32,6 +32,8 @@ struct LoopWork {
   CyclesPerIteration overlapping, non_overlapping;  // Of the steady-state machine loop.
   // Remainder iterations, and entering and leaving the loop: extra in-core time, which grows as rows shorten.
   CyclesPerIteration start_up;
+  CyclesPerIteration
+      busiest;     // The part of the in-core time for which a port or issue is busy; 0 if unknown.
   Iterations row;  // Mean iterations between entering and leaving.
   DependencyChain chain;
   FlopsPerIteration flops;
@@ -40,8 +42,10 @@ struct LoopWork {
   int vector_bytes = 8;                      // Of its loads and stores; the element's if scalar.
   double loads = 0, stores = 0;              // Instructions per iteration.
   double split_loads = 0, split_stores = 0;  // Those of them that cross a cache line.
+  double whole_line_stores = 1;              // The share of the stored arrays whose lines it fills.
   bool chases_pointers = false;              // Each scattered address waits for the load before it.
 
+  int siblings = 1;  // Hardware threads of a core that share this work.
   bool parallel = false;
   double parallel_trips = 0;       // Of the loop that the team splits: bounds the cores that get work.
   double forks = 0, barriers = 0;  // Behind `iterations`. A fork includes its closing barrier.
@@ -59,6 +63,7 @@ struct Team {
   Placement placement = Placement::compact;
   FirstTouch first_touch = FirstTouch::parallel;
   int ranks = 1;  // Processes that share the cores equally, each with its own copy of the work.
+  int smt = 1;    // Threads on each core.
 
   [[nodiscard]] int threads() const { return cores > ranks ? cores / ranks : 1; }  // Of one rank.
 };

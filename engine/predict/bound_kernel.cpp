@@ -69,7 +69,7 @@ double BoundKernel::probability_of(int branch) const {
   if (!test.skips_all_loops) {
     // What is given is how often the whole condition holds.
     const auto whole = choice_at(data.branch, test.position);
-    if (!whole || test.parts == 1) return whole.value_or(even_odds);
+    if (!whole || test.parts == 1) return whole.value_or(data.assumed_odds);
     return test.all_must_hold ? std::pow(*whole, 1.0 / test.parts)
                               : 1 - std::pow(1 - *whole, 1.0 / test.parts);
   }

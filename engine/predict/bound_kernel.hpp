@@ -11,8 +11,6 @@
 
 namespace cyclecast {
 
-constexpr double even_odds = 0.5;  // Of a branch on data that the user says nothing of.
-
 struct BoundLoop {
   // The trip counts of the loops round it and its own, in counters. A mean is rounded up, and `share` makes
   // up for that and for a guard that data decides.

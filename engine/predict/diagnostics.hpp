@@ -34,9 +34,9 @@ inline constexpr DiagnosticOf<std::string> indices_within_row{
     "indices-within-row", Role::assumption, "indices from data stay within their row of {0}"};
 inline constexpr DiagnosticOf<std::string, double> index_span{
     "index-span", Role::assumption, "indices into {0} range over {1:.0f} elements", "<span {0}=N>"};
-inline constexpr DiagnosticOf<std::string> random_indices{"random-indices", Role::assumption,
-                                                          "indices into {0} are random",
-                                                          "<locality {0}=1> if they run in order"};
+inline constexpr DiagnosticOf<std::string, double> random_indices{
+    "random-indices", Role::assumption, "indices into {0} are mostly in order, with locality {1}",
+    "<locality {0}=0> if they are random"};
 
 // Of what the compiler made of a loop.
 inline constexpr DiagnosticOf<> reordered_nest{
@@ -146,6 +146,9 @@ inline constexpr DiagnosticOf<std::string, double, double> near_cache_break{
     "near-cache-break", Role::assumption,
     "these sizes are near a break of {0}, and real caches do not switch sharply: expect {1:.3g} to {2:.3g} "
     "cy/CL"};
+inline constexpr DiagnosticOf<double> allocates_evaded{
+    "allocates-evaded", Role::note,
+    "write-allocate evasion saves {0:.3g} bytes per iteration from memory, which the traffic leaves out"};
 inline constexpr DiagnosticOf<int, std::string> lowered_clock{
     "lowered-clock", Role::note,
     "its {0}-bit vectors lower the clock to {1}, and its cycles are of that clock"};

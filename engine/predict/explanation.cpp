@@ -99,7 +99,12 @@ Prediction annotated(Prediction prediction, const PlanTraffic& traffic) {
   for (std::size_t i = 0; i < breaks.size(); ++i) {
     LoopPrediction& loop = prediction.loops[i];
     add_once(loop.diagnostics, breaks[i]);
-    if (!loop.runs() || loop.result->team.clock >= traffic.machine.clock) continue;
+    if (!loop.runs()) continue;
+    const BytesPerIteration saved =
+        loop.result->traffic.back().in() / loop.result->core.work.iterations - loop.result->links.back().in;
+    if (constexpr double telling = 0.01; saved.value > telling)
+      loop.diagnostics.push_back(says::allocates_evaded(loop.site.position, saved.value));
+    if (loop.result->team.clock >= traffic.machine.clock) continue;
     loop.diagnostics.push_back(says::lowered_clock(loop.site.position,
                                                    CHAR_BIT * loop.result->core.work.vector_bytes,
                                                    readable(loop.result->team.clock)));
@@ -122,8 +127,9 @@ Explanation explanation_of(const PlanTraffic& traffic, const Planner* planner) {
     kernels.push_back(kernel_details(prediction.kernels[i], prediction, loops, std::move(curves.kernels[i])));
   std::vector<double> speed_ups = total_speed_ups(prediction, kernels, traffic);
   auto offload = prediction.takes_time() ? offload_of(traffic, planner) : std::nullopt;
-  return {std::move(prediction), traffic.machine,      std::move(loops),
-          std::move(kernels),    std::move(speed_ups), std::move(offload)};
+  Ranges ranges = ranges_of(prediction, traffic, planner);
+  return {std::move(prediction), traffic.machine,    std::move(loops), std::move(kernels),
+          std::move(speed_ups),  std::move(offload), std::move(ranges)};
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "engine/model/roofline.hpp"
 #include "engine/predict/device.hpp"
+#include "engine/predict/ranges.hpp"
 #include "engine/predict/reuses.hpp"
 #include "engine/predict/scaling_curves.hpp"
 #include "engine/predict/sensitivity.hpp"
@@ -37,6 +38,7 @@ struct Explanation {
   std::vector<KernelDetails> kernels;  // as are these.
   std::vector<double> speed_ups;       // Of the total, from one core to the whole machine.
   std::optional<OffloadPrediction> offload;
+  Ranges ranges;
 };
 
 // Both throw InputError.

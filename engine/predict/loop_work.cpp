@@ -5,14 +5,10 @@
 #include <numeric>
 
 #include "engine/predict/diagnostics.hpp"
+#include "engine/predict/row_dependence.hpp"
 
 namespace cyclecast {
 namespace {
-
-// Branch predictors keep about this many taken branches of history, and so miss the end of a longer loop.
-constexpr double longest_predicted_loop = 128;
-// A judgement: a recurrence that takes this share of a trip sets its pace.
-constexpr double pacing_share = 0.9;
 
 bool moves(const SourceAccess& access, const SourceLoop& loop) {
   return (access.address.counters() >> loop.depth & 1U) != 0 || access.index;
@@ -50,7 +46,9 @@ double misaligned_share(const std::vector<Access>& accesses, int depth, std::int
   for (const Access& access : accesses) {
     std::int64_t grain = width;
     for (int outer = 0; outer < depth; ++outer) grain = std::gcd(grain, access.strides[outer]);
-    const std::int64_t start = access.offset + (access.strides[depth] < 0 ? access.bytes : 0);
+    std::int64_t start = access.offset + (access.strides[depth] < 0 ? access.bytes : 0);
+    // The members of interleaved records come in the same vectors.
+    if (access.strides[depth] > access.bytes) start -= start % access.strides[depth];
     misaligned += start % grain != 0 ? 1 : 1 - static_cast<double>(grain) / static_cast<double>(width);
   }
   return accesses.empty() ? 0 : misaligned / static_cast<double>(accesses.size());
@@ -82,6 +80,19 @@ std::vector<Access> emitted_accesses(const BoundKernel& bound, int loop, int dep
     }
   }
   return emitted;
+}
+
+double whole_line_share(const BoundKernel& bound, int loop, int depth) {
+  std::map<int, double> covered;
+  for (const SourceAccess& store : bound.kernel.loops[loop].accesses) {
+    if (!store.stores) continue;
+    const std::int64_t stride = std::abs(affine_form(store, bound, loop).strides[depth]);
+    if (store.index) covered[store.array] += 0;
+    if (stride != 0 && !store.index)
+      covered[store.array] +=
+          bound.share_of(store.guard, loop) * store.type.bytes / static_cast<double>(stride);
+  }
+  return share_without_gaps(covered);
 }
 
 // Counted in glibc 2.36 with AVX2. Up to eight vectors it has no loop, and a longer copy first aligns its
@@ -144,47 +155,24 @@ class Coster {
     return sources_.execution.stretches[charge.stretch];
   }
 
-  // Rows that each store their own result do not wait for each other's recurrence.
-  [[nodiscard]] bool rows_are_independent() const {
-    if (shape_.level != index_ || source_.parent < 0) return false;
-    const auto stores_along = [&](const auto& access) { return access.stores && moves(access, source_); };
-    return std::ranges::none_of(source_.accesses, stores_along) &&
-           std::ranges::any_of(bound_.kernel.loops[source_.parent].accesses, &SourceAccess::stores);
-  }
-
-  // So the window overlaps the end of one row with the start of the next.
-  [[nodiscard]] Cycles hidden_recurrence(const CoreTime& time, double trips) const {
-    if (time.recurrence < time.total * pacing_share || !rows_are_independent()) return {};
-    const double rows_in_flight =
-        stretches_in_flight(time.occupancy.times(trips / entries_), sources_.timetable.model());
-    CyclesPerTrip floor = std::max(time.issue + time.calls, time.recurrence / rows_in_flight);
-    for (const auto& port : time.ports) floor = std::max(floor, port.busy);
-    return std::max(CyclesPerTrip{}, time.recurrence - floor) * Trips{trips};
-  }
-
-  [[nodiscard]] double missed_exits(double trips) const {
-    if (shape_.level < 0) return 0;
-    const SourceLoop& counted = bound_.kernel.loops[shape_.level];
-    if (!counted.trips || counted.exits_early)
-      return entries_ * choice_at(bound_.data.mispredict, counted.position).value_or(0);
-    return trips > entries_ * longest_predicted_loop ? entries_ : 0;
-  }
-
   void add_steady(const Charge& charge) {
     const Stretch& stretch = stretch_of(charge);
     const Schedule& schedule = sources_.times.of(charge.stretch, index_);
     core_.steady = {sources_.code, stretch.machine_loop, {shape_.iterations_per_trip}, schedule.time};
     widest_access_ = schedule.widest_access;
     steady_.add(*schedule.time, charge.share * loop_.iterations / shape_.iterations_per_trip);
-    const Cycles hidden = hidden_recurrence(*schedule.time, stretch.trips) * charge.share;
-    steady_.add(Cycles{} - hidden);
-    all_.add(sources_.timetable.model().misprediction.value_or(Cycles{}) * missed_exits(stretch.trips) -
-             hidden);
   }
 
   void tally(const Schedule& schedule, double trips) {
     loads_.add(schedule.loads, trips);
     stores_.add(schedule.stores, trips);
+    busiest_ += schedule.busiest * Trips{trips};
+    // In a short row the remainder may have the most instructions, though vectors move most of the data.
+    if (const double moved = trips * (schedule.loads.vector_bytes + schedule.stores.vector_bytes);
+        moved > most_in_vectors_) {
+      most_in_vectors_ = moved;
+      busiest_width_ = schedule.widest_access;
+    }
     add_once(diagnostics_, schedule.time->diagnostics);
   }
 
@@ -197,11 +185,14 @@ class Coster {
     const double trips = charge.share * stretch.instructions / schedule.instructions;
     tally(schedule, trips);
     all_.add(*schedule.time, trips);
+    all_.add(sources_.overlap[charge.stretch] * charge.share);
     if (shape_.steady == nullptr) return;
     const MachineLoop &own = sources_.code->loops[stretch.machine_loop],
                       &steady = sources_.code->loops[core_.steady->loop];
     if (own.parent == steady.parent && own.inner_loops.empty()) row_.add(*schedule.time, trips / entries_);
-    if (stretch.machine_loop == steady.parent) row_.add(*schedule.time, std::min(1.0, trips / entries_));
+    if (stretch.machine_loop != steady.parent) return;
+    row_.add(*schedule.time, std::min(1.0, trips / entries_));
+    outer_latency_ = std::max(Cycles{}, schedule.time->latency - schedule.time->translated->load_latency);
   }
 
   void add_library_run(const LibraryRun& run) {
@@ -237,45 +228,37 @@ class Coster {
     if (core_.steady && executed_.vector_version_idle && widest_access_ == 0 && executed_.library.empty())
       diagnostics_.push_back(says::vector_version_skipped({}));
     if (executed_.guessed)
-      diagnostics_.push_back(
-          says::unexplained_branch({}, 100 * choice_at(bound_.data.branch, {}).value_or(even_odds)));
+      diagnostics_.push_back(says::unexplained_branch(
+          {}, 100 * choice_at(bound_.data.branch, {}).value_or(bound_.data.assumed_odds)));
   }
 
-  // As in a Gauss-Seidel sweep or a triangular solve: a row gathers, from nearby, what the serial rows before
-  // it stored.
-  [[nodiscard]] const Array* array_swept_in_place() const {
-    const SourceLoop& rows = bound_.kernel.loops[source_.parent];
-    for (const SourceAccess& gather : source_.accesses) {
-      const Array& array = bound_.kernel.arrays[gather.array];
-      const auto is_result = [&](const SourceAccess& access) {
-        return access.stores && access.array == gather.array && moves(access, rows);
-      };
-      if (gather.index && !gather.stores && !rows.sharing && std::ranges::any_of(rows.accesses, is_result) &&
-          Scatter{.locality = choice_for(bound_.data.locality, array.name).value_or(0)}.mostly_ordered())
-        return &array;
-    }
-    return nullptr;
+  // A row can start no sooner than the value from the row before it arrives.
+  void wait_for_rows(const CoreTime& trip, double entries) {
+    const auto dependence = shape_.level == index_ ? row_dependence(bound_, index_) : std::nullopt;
+    if (!dependence) return;
+    const PortModel& model = trip.translated->model;
+    const Cycles forwarding =
+        dependence->shifted && busiest_width_ > 0 ? *model.failed_store_forwarding : *model.store_forwarding;
+    const Cycles lead = trip.steady * Trips{std::max(0.0, dependence->lead / shape_.iterations_per_trip - 1)};
+    const Cycles each = (dependence->after_row ? trip.latency + outer_latency_ : trip.latency) + lead +
+                        forwarding - trip.translated->load_latency;
+    if (each * entries <= all_.total) return;
+    all_.add(each * entries - all_.total);
+    diagnostics_.push_back(says::rows_wait_for_each_other({}, dependence->array));
   }
 
-  // Short rows can go no faster than the window overlaps their chains.
+  // A short row is one chain.
   void add_chain(double entries, double hosted) {
     const PortModel& model = sources_.timetable.model();
     if (shape_.steady == nullptr) return;
     const CoreTime& trip = *core_.steady->time;
+    wait_for_rows(trip, std::min(entries, loop_.entries));
     DependencyChain& chain = core_.work.chain;
     if (source_.parent < 0 || row_.occupancy.window > model.window) {
       chain = {trip.latency, core_.steady->iterations * Trips{1}, trip.trips_in_flight};
       return;
     }
     chain = {row_.latency, Iterations{hosted / entries}, stretches_in_flight(row_.occupancy, model)};
-    all_.add(std::max(Cycles{}, chain.latency * entries / chain.in_flight - all_.total));
-    if (const Array* swept = array_swept_in_place()) {
-      // The result of the row before enters halfway along, on average.
-      const Cycles before_it =
-          trip.recurrence * Trips{std::max(0.0, stretch_of(*shape_.steady).trips / entries - 1) / 2};
-      all_.add(std::max(Cycles{}, (row_.latency - before_it) * entries - all_.total));
-      diagnostics_.push_back(says::rows_wait_for_each_other({}, swept->name));
-    }
   }
 
   void finish(double entries) {
@@ -307,12 +290,14 @@ class Coster {
     work.core_stores = Bytes{stores_.bytes} / work.iterations;
     work.loads = loads_.count / hosted;
     work.stores = stores_.count / hosted;
-    if (widest_access_ > 0 && loop_.iterations > 0) {
-      const int depth = bound_.kernel.loops[shape_.level < 0 ? index_ : shape_.level].depth;
+    work.busiest = busiest_ / work.iterations;
+    const int depth = bound_.kernel.loops[shape_.level < 0 ? index_ : shape_.level].depth;
+    if (loop_.iterations > 0) work.whole_line_stores = whole_line_share(bound_, index_, depth);
+    if (busiest_width_ > 0 && loop_.iterations > 0) {
       const auto splits = [&](const AccessTally& tally, bool stores) {
         const auto accesses = emitted_accesses(bound_, index_, depth, stores, tally.bytes / hosted);
         return tally.vector_bytes / (hosted * sources_.line.value) *
-               misaligned_share(accesses, depth, widest_access_);
+               misaligned_share(accesses, depth, busiest_width_);
       };
       work.split_loads = splits(loads_, false);
       work.split_stores = splits(stores_, true);
@@ -331,13 +316,22 @@ class Coster {
   double entries_;     // Into the steady machine loop.
   Time steady_, all_;  // If every iteration ran in the steady version; and as they do run.
   Row row_;
+  Cycles outer_latency_;  // Of the body round the rows, without its first load.
   AccessTally loads_, stores_;
-  int widest_access_ = 0;
+  int widest_access_ = 0, busiest_width_ = 0;
+  double most_in_vectors_ = 0;
+  Cycles busiest_;
   CoreWork core_{.iterations = {loop_.iterations}, .reshaping = shape_.reshaping};
   Diagnostics diagnostics_;
 };
 
 }  // namespace
+
+double share_without_gaps(const std::map<int, double>& covered) {
+  constexpr double whole = 0.999;
+  const auto full = std::ranges::count_if(covered, [](const auto& each) { return each.second > whole; });
+  return covered.empty() ? 1 : static_cast<double>(full) / static_cast<double>(covered.size());
+}
 
 LoopCost cost_of(const BoundKernel& bound, int loop, const LoopShape& shape, const CostSources& sources) {
   return Coster(bound, loop, shape, sources).run();

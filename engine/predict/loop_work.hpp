@@ -11,6 +11,7 @@ struct CostSources {
   const std::shared_ptr<const MachineCode>& code;
   const Execution& execution;
   const StretchTimes& times;
+  const std::vector<Cycles>& overlap;  // By stretch, from nest_overlap.
   Scheduler& scheduler;
   Timetable& timetable;
   Bytes line;
@@ -24,5 +25,8 @@ struct LoopCost {
 // Throws Unsupported.
 [[nodiscard]] LoopCost cost_of(const BoundKernel& bound, int loop, const LoopShape& shape,
                                const CostSources& sources);
+
+// Of the arrays or streams that a loop stores to, from how much of each one's step its stores cover.
+[[nodiscard]] double share_without_gaps(const std::map<int, double>& covered);
 
 }  // namespace cyclecast

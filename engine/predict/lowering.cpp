@@ -153,7 +153,8 @@ class Lowerer {
     } else if (choices.contains("")) {
       scatter.locality = choices.at("");
     } else {
-      add_once(diagnostics, says::random_indices({}, name));
+      scatter.locality = bound_.data.assumed_locality();
+      add_once(diagnostics, says::random_indices({}, name, scatter.locality));
     }
     return scatter;
   }

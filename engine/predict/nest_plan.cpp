@@ -7,6 +7,7 @@
 #include "engine/predict/diagnostics.hpp"
 #include "engine/predict/loop_work.hpp"
 #include "engine/predict/lowering.hpp"
+#include "engine/predict/nest_overlap.hpp"
 #include "engine/predict/threading.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
@@ -76,8 +77,8 @@ double library_instructions(const Execution& execution, int loop) {
 }
 
 PlannedLoop planned_source_loop(const BoundKernel& bound, int index, int account, const CountedCall& counted,
-                                const std::optional<StretchTimes>& times, const Threading& threading,
-                                const CallSetting& setting) {
+                                const std::optional<StretchTimes>& times, const std::vector<Cycles>& overlap,
+                                const Threading& threading, const CallSetting& setting) {
   LoopSite site{setting.number, index, account, bound.kernel.name, bound.kernel.loops[index].position};
   Diagnostics diagnostics;
   for (const int level : bound.outwards_from(index)) {
@@ -91,8 +92,8 @@ PlannedLoop planned_source_loop(const BoundKernel& bound, int index, int account
   if (unknown) return {std::move(site), *unknown, std::move(diagnostics)};
   try {
     auto [core, findings] = cost_of(bound, index, counted.shapes[index],
-                                    {setting.function.code, counted.execution, *times, setting.scheduler,
-                                     setting.timetable, setting.line});
+                                    {setting.function.code, counted.execution, *times, overlap,
+                                     setting.scheduler, setting.timetable, setting.line});
     add_once(diagnostics, findings);
     core.instructions += library_instructions(counted.execution, index);
     if (counts.iterations == 0) diagnostics.push_back(says::never_runs(site.position));
@@ -128,9 +129,11 @@ CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting) {
   add_once(plan.diagnostics, threading.diagnostics());
   const CountedCall counted = counted_call(nests, bound, plan.arrays, setting);
   std::optional<StretchTimes> times;
+  std::vector<Cycles> overlap;
   if (nests.emitted) {
     times.emplace(bound, *nests.emitted, counted.execution, *setting.function.code, setting.timetable);
     add_once(plan.diagnostics, times->diagnostics());
+    overlap = nest_overlap(bound, counted.execution, counted.shapes, *times, setting.timetable);
   }
   for (const Position& place : counted.execution.uncounted)
     add_once(plan.diagnostics, says::uncounted_code(place, place.line));
@@ -140,7 +143,7 @@ CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting) {
             setting.binder);
   for (const int index : nests.listed)
     plan.loops.push_back(
-        planned_source_loop(bound, index, accounts[index], counted, times, threading, setting));
+        planned_source_loop(bound, index, accounts[index], counted, times, overlap, threading, setting));
   plan.sizes = std::move(bound.sizes);
   return plan;
 }

@@ -15,8 +15,9 @@ Access packed(Access always, const SourceAccess& source, const BoundKernel& boun
   const auto step = static_cast<double>(std::abs(always.strides[depth] - never.strides[depth]));
   // An element with lines of its own costs the same wherever it lies.
   if (step == 0 || (step >= line.value && index.guard != 0)) return always;
-  const double moves = index.guard != 0 ? bound.share_of(index.guard, index.loop)
-                                        : choice_at(bound.data.branch, source.position).value_or(even_odds);
+  const double moves = index.guard != 0
+                           ? bound.share_of(index.guard, index.loop)
+                           : choice_at(bound.data.branch, source.position).value_or(bound.data.assumed_odds);
   const double mean = moves * step;
   const double rounded = never.strides[depth] == 0 ? std::ceil(mean) : std::round(mean);
   Access access = always;

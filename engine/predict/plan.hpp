@@ -70,7 +70,8 @@ struct PlannedCall {
   SizeValues sizes;                                 // By the kernel's names.
   std::vector<int> arrays;                          // The kernel's arrays in the pass.
   bool known = true;                                // Nothing outside its loops is unknown.
-  double weight = 1;  // How often its part of the pass runs. Its loops' work includes this.
+  double weight = 1;         // How often its part of the pass runs. Its loops' work includes this.
+  double error_of_fits = 0;  // Of a recording's counts at these sizes, as the logarithm of a factor.
 };
 
 // Calls that run in turn, as the cache models see them.

@@ -10,10 +10,15 @@ namespace {
 
 void check_team(const Machine& machine, const Team& team) {
   if (team.cores < 1) throw InputError(Phrase::of("<cores {0}>: give 1 or more", team.cores));
+  if (team.smt < 1 || team.smt > machine.topology.threads_per_core) {
+    throw InputError(Phrase::of(
+        "<smt {0}>: a core of {1} runs 1 to {2} threads; ask for fewer, or raise topology.threads_per_core",
+        team.smt, machine.name, machine.topology.threads_per_core));
+  }
   if (team.cores > machine.topology.cores()) {
-    throw InputError(
-        Phrase::of("<cores {0}>: {1} has {2} physical cores, and SMT is not modelled; ask for at most {2}",
-                   team.cores, machine.name, machine.topology.cores()));
+    throw InputError(Phrase::of(
+        "<cores {0}>: {1} has {2} physical cores; ask for at most {2}, and use <smt> for more threads",
+        team.cores, machine.name, machine.topology.cores()));
   }
 }
 

@@ -52,6 +52,8 @@ OrUnknown<LoopResult> loop_result(const PlannedLoop& loop, const Traffic& traffi
   }
   Ecm alone = ecm(machine, work, traffic, traffic.size());
   TeamTime team = team_time(machine, work, traffic, all.conditions.team);
+  if (team.evasion > 0)
+    links = link_uses(really_moved(machine, traffic, team.evasion), work.iterations, machine);
   Timing timing{team.total, team.total * (work.iterations / work.per_cl) / team.clock, team.bottleneck,
                 bound_of(team.bottleneck, alone), loop.core->instructions};
   return LoopResult{*loop.core,       traffic,         std::move(links),

@@ -27,13 +27,15 @@ ProfileRow function_row(const KernelPrediction& kernel, const Prediction& predic
 
 }  // namespace
 
-std::vector<ProfileRow> profile_of(const Prediction& prediction) {
+std::vector<ProfileRow> profile_of(const Prediction& prediction, const Ranges& ranges) {
   constexpr std::array kinds{"library", "page-faults", "allocation", "messages"};
   std::vector<ProfileRow> rows;
   rows.reserve(prediction.kernels.size() + prediction.extras.size());
   for (const KernelPrediction& kernel : prediction.kernels) rows.push_back(function_row(kernel, prediction));
   for (const TimedExtra& extra : prediction.extras)
     rows.push_back({extra.name, kinds.at(static_cast<std::size_t>(extra.kind)), extra.count, extra.seconds});
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    rows[i].range = i < ranges.kernels.size() ? ranges.kernels[i] : ranges.extras[i - ranges.kernels.size()];
   std::erase_if(rows, [](const ProfileRow& row) { return row.seconds.value <= 0; });
   for (ProfileRow& row : rows) row.share = row.seconds / prediction.total.modelled;
   std::ranges::stable_sort(rows, std::greater(), &ProfileRow::seconds);

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/predict/prediction.hpp"
+#include "engine/predict/ranges.hpp"
 
 namespace cyclecast {
 
@@ -25,9 +25,10 @@ struct ProfileRow {
   Seconds estimated;                // The part of `seconds` that is only estimated from operations.
   std::string_view bound;           // Empty but for a function.
   std::vector<ProfiledLoop> loops;  // Hottest first.
+  Ends<Seconds> range;
 };
 
 // Without what takes no time.
-[[nodiscard]] std::vector<ProfileRow> profile_of(const Prediction& prediction);
+[[nodiscard]] std::vector<ProfileRow> profile_of(const Prediction& prediction, const Ranges& ranges);
 
 }  // namespace cyclecast

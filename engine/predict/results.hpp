@@ -31,7 +31,7 @@ struct LinkUse {
 struct LoopResult {
   CoreWork core;
   Traffic traffic;
-  std::vector<LinkUse> links;  // The same per iteration.
+  std::vector<LinkUse> links;  // The same per iteration, without the write-allocates that are evaded.
   Ecm ecm;                     // Of one core, with the traffic of the team.
   TeamTime team;
   Timing timing;

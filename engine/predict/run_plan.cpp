@@ -78,6 +78,21 @@ Diagnostics assumed_of_run(const Program& program, const GivenSizes& labels,
   return diagnostics;
 }
 
+// A fit that misses a recorded run by some share misses more with each doubling beyond the last of them.
+double error_of_fits(const WholeRun& run, const ObservedCall& call, const GivenSizes& labels) {
+  constexpr double of_unchecked_fit = 0.05, most = 0.7;  // Judgements.
+  if (labels == run.labels) return 0;
+  double doublings = 0, miss = 0;
+  for (const auto& [name, seen] : run.recorded_at) {
+    const double beyond = std::max(labels.at(name) / *seen.rbegin(), *seen.begin() / labels.at(name));
+    if (beyond > 1) doublings = std::max(doublings, std::log2(beyond));
+  }
+  for (const auto* fits : {&call.rough_figures, &run.phases[call.phase].rough_figures}) {
+    for (const RoughFit& fit : *fits) miss = std::max(miss, fit.miss > 0 ? fit.miss : of_unchecked_fit);
+  }
+  return std::min(most, miss * (1 + doublings));
+}
+
 // A call's recorded figures at one value of the labels.
 class CallFigures {
  public:
@@ -249,6 +264,7 @@ class RunPlanner {
     for (PlannedLoop& loop : planned.loops) loop.core = done_times(std::move(*loop.core), weight);
     append_call(plan_, std::move(planned), count);
     plan_.calls.back().weight = weight;
+    plan_.calls.back().error_of_fits = error_of_fits(run_, observed, labels_);
   }
 
   const Program& program_;

@@ -51,9 +51,7 @@ std::vector<std::vector<TrafficRange>> traffic_ranges(const Prediction& predicti
 }
 
 std::vector<Diagnostics> breaks_nearby(const Prediction& prediction, const PlanTraffic& traffic) {
-  // Judgements: how far the capacity at which a real cache gives way may lie from its size, and the least
-  // difference in time that is worth a warning.
-  constexpr double margin = 1.3, telling_ratio = 1.1;
+  constexpr double telling_ratio = 1.1;  // A judgement: the least difference that is worth a warning.
   const Machine& machine = traffic.machine;
   const Team& team = traffic.conditions.team;
   std::vector<Diagnostics> breaks(prediction.loops.size());
@@ -63,7 +61,7 @@ std::vector<Diagnostics> breaks_nearby(const Prediction& prediction, const PlanT
       hierarchy.caches[level].capacity *= factor;
       return traffic.on(hierarchy);
     };
-    const auto larger = with_capacity_times(margin), smaller = with_capacity_times(1 / margin);
+    const auto larger = with_capacity_times(break_margin), smaller = with_capacity_times(1 / break_margin);
     for (std::size_t i = 0; i < breaks.size(); ++i) {
       const LoopPrediction& loop = prediction.loops[i];
       if (!loop.runs()) continue;

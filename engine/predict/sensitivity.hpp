@@ -14,6 +14,9 @@ struct TrafficRange {
 [[nodiscard]] std::vector<std::vector<TrafficRange>> traffic_ranges(const Prediction& prediction,
                                                                     const PlanTraffic& traffic);
 
+// A judgement: how far the capacity at which a real cache gives way may lie from its size.
+constexpr double break_margin = 1.3;
+
 // By loop: one for each cache that would change its time much by being a little larger or smaller.
 [[nodiscard]] std::vector<Diagnostics> breaks_nearby(const Prediction& prediction,
                                                      const PlanTraffic& traffic);

@@ -193,8 +193,8 @@ std::vector<double> Steering::shares(int frame, int block) {
   guessed_.push_back(number);
   if (arms.size() > 2) return entry->second = std::vector(arms.size(), 1.0 / double(arms.size()));
   // The arm that does more is taken for the one where the condition holds.
-  const double holds =
-      choice_at(bound_.data.branch, place.empty() ? Position{} : place.front()).value_or(even_odds);
+  const double holds = choice_at(bound_.data.branch, place.empty() ? Position{} : place.front())
+                           .value_or(bound_.data.assumed_odds);
   return first_takes(arms[0].instructions > arms[1].instructions ? holds : 1 - holds);
 }
 

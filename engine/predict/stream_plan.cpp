@@ -6,6 +6,7 @@
 
 #include "engine/predict/call_plan.hpp"
 #include "engine/predict/diagnostics.hpp"
+#include "engine/predict/loop_work.hpp"
 #include "engine/predict/stretch_times.hpp"
 #include "engine/support/error.hpp"
 
@@ -43,8 +44,9 @@ Streams streams_of(const MachineLoop& loop, const CoreTime& time, double trips, 
       access.strides[0] = static_cast<std::int64_t>(setting.line.value) * lines_per_runtime_step * lanes;
       add_once(diagnostics, says::runtime_step({}));
     } else {
-      access.scatter = {.span = {std::ceil(trips) * operand.bytes},
-                        .locality = choice_for(setting.data.locality, "").value_or(0)};
+      access.scatter = {
+          .span = {std::ceil(trips) * operand.bytes},
+          .locality = choice_for(setting.data.locality, "").value_or(setting.data.assumed_locality())};
       add_once(diagnostics, says::stream_locality({}, access.scatter->locality));
     }
     for (int lane = 0; lane < lanes; ++lane) {
@@ -60,6 +62,18 @@ Streams streams_of(const MachineLoop& loop, const CoreTime& time, double trips, 
   return {std::move(nest), static_cast<int>(arrays.size()), std::move(diagnostics)};
 }
 
+// Of the streams that it stores to, those without gaps.
+double whole_line_share(const MachineLoop& loop) {
+  std::map<int, double> covered;
+  for (const auto& instruction : loop.instructions) {
+    if (!moves_data(instruction) || !instruction.memory->stores) continue;
+    const MemoryOperand& store = *instruction.memory;
+    const bool counts = store.motion == Motion::constant_step && loop.blocks[instruction.block].on_every_trip;
+    covered[store.stream] += counts ? 1.0 * store.bytes / static_cast<double>(std::abs(store.step)) : 0;
+  }
+  return share_without_gaps(covered);
+}
+
 CoreWork stream_work(const StreamLoop& stream, const Schedule& schedule, double trips,
                      const CallSetting& setting) {
   const MachineVersion steady{setting.function.code, stream.loop, stream.iterations, schedule.time};
@@ -73,6 +87,7 @@ CoreWork stream_work(const StreamLoop& stream, const Schedule& schedule, double 
                       .per_cl = {setting.line.value / stream.element_bytes},
                       .overlapping = time.overlapping / stream.iterations,
                       .non_overlapping = time.non_overlapping / stream.iterations,
+                      .busiest = schedule.busiest / stream.iterations,
                       .row = iterations,
                       .flops = {flops / per_trip},
                       .core_loads = {schedule.loads.bytes / per_trip},
@@ -81,6 +96,7 @@ CoreWork stream_work(const StreamLoop& stream, const Schedule& schedule, double 
                       .vector_bytes = std::max(stream.element_bytes, schedule.widest_access),
                       .loads = schedule.loads.count / per_trip,
                       .stores = schedule.stores.count / per_trip,
+                      .whole_line_stores = whole_line_share(setting.function.code->loops[stream.loop]),
                       .parallel = true,
                       .parallel_trips = trips,
                       .forks = 1,

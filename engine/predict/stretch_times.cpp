@@ -20,7 +20,7 @@ std::optional<double> misprediction_rate(const BoundKernel& bound, int loop) {
   for (const int branch : branches) {
     const double probability = bound.probability_of(branch);
     sum += choice_at(given, bound.kernel.branches[branch].position)
-               .value_or(std::min(probability, 1 - probability));
+               .value_or(bound.data.unpredictable_share() * std::min(probability, 1 - probability));
   }
   return sum / static_cast<double>(branches.size());
 }
@@ -79,16 +79,23 @@ void StretchTimes::add_unlisted(const OuterCall& call) {
   add_once(diagnostics_, std::move(unknown));
 }
 
+int StretchTimes::stretch_round(int stretch) const {
+  const control::Frame& frame = skeleton_.frames[execution_.stretches[stretch].frame];
+  if (execution_.stretches[stretch].trips == 0) return -1;
+  const int parent = skeleton_.functions[frame.function].loops[stretch - frame.first_loop].parent;
+  return parent < 0 ? -1 : frame.first_loop + parent;
+}
+
 bool StretchTimes::is_innermost(int owner) const {
   return owner >= 0 && bound_.kernel.loops[owner].inner_loops.empty();
 }
 
 const Schedule& StretchTimes::of(int number, int loop) const {
   const Stretch& stretch = execution_.stretches[number];
-  CoreOptions options{.misprediction_rate = misprediction_rate(bound_, loop),
-                      .ways = stretch.ways,
-                      .call_prices = bound_.data.prices,
-                      .distances = carried_streams(bound_, loop, code_.loops[stretch.machine_loop])};
+  CoreOptions options = plain_core_options(bound_.data);
+  options.misprediction_rate = misprediction_rate(bound_, loop);
+  options.ways = stretch.ways;
+  options.distances = carried_streams(bound_, loop, code_.loops[stretch.machine_loop]);
   if (overheads_.contains(number)) options.overheads = overheads_.at(number);
   const control::Frame& frame = skeleton_.frames[stretch.frame];
   const control::Function& function = skeleton_.functions[frame.function];
@@ -109,8 +116,11 @@ const Schedule& StretchTimes::of(int number, int loop) const {
 }
 
 CoreOptions plain_core_options(const DataOptions& data) {
-  CoreOptions options{.misprediction_rate = choice_at(data.mispredict, {}), .call_prices = data.prices};
-  options.branch_probability = choice_at(data.branch, {}).value_or(options.branch_probability);
+  CoreOptions options{.misprediction_rate = choice_at(data.mispredict, {}),
+                      .unpredictable_share = data.unpredictable_share(),
+                      .slow_operands = data.outlook == Outlook::worst,
+                      .call_prices = data.prices};
+  options.branch_probability = choice_at(data.branch, {}).value_or(data.assumed_odds);
   return options;
 }
 

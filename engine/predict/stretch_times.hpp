@@ -14,6 +14,8 @@ class StretchTimes {
 
   // `loop`: the source loop whose branches say how often it mispredicts. Throws Unsupported.
   [[nodiscard]] const Schedule& of(int stretch, int loop) const;
+  // The loop or function body that holds it; -1 for a body, and if it never runs.
+  [[nodiscard]] int stretch_round(int stretch) const;
   // Its time is in the price of the call that leads to it: the user's, or that of a callee without loops.
   [[nodiscard]] bool is_in_a_price(int stretch) const {
     return in_a_price_[execution_.stretches[stretch].frame];

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include <array>
 #include "engine/support/error.hpp"
 #include "engine/support/quantities.hpp"
 #include "engine/support/text.hpp"
@@ -91,6 +92,10 @@ std::optional<double> choice_for(const Choices& choices, const std::string& arra
   }
   return std::nullopt;
 }
+
+// The usual figures are those of recorded programs: see docs/ranges.md.
+double DataOptions::unpredictable_share() const { return std::array{0.0, 0.1, 1.0}[int(outlook)]; }
+double DataOptions::assumed_locality() const { return std::array{1.0, 0.99, 0.0}[int(outlook)]; }
 
 DataOptions merged(DataOptions preferred, const DataOptions& fallback) {
   const auto fill = [](auto& into, const auto& from) {

@@ -17,12 +17,23 @@ using GivenSizes = std::map<std::string, double>;
 // Keys are "LINE" or "FILE:LINE", or an array's name; the empty key stands for all others.
 using Choices = std::map<std::string, double>;
 
+constexpr double even_odds = 0.5;
+
+// What is assumed of the data where the user says nothing.
+enum class Outlook { best, usual, worst };
+
 // What only the data knows.
 struct DataOptions {
   Choices branch, mispredict, trips, locality;
   std::map<std::string, std::string> span;  // Elements, as an expression in sizes.
   std::map<std::string, Cycles> prices;
   bool callees_apart = false;  // A callee with neither code nor price is timed on a row of its own.
+  Outlook outlook = Outlook::usual;
+  double assumed_odds = even_odds;  // Of a branch on data that the user says nothing of.
+
+  // Of the runs of a branch's rarer arm, and of the ends of loops that data decides.
+  [[nodiscard]] double unpredictable_share() const;
+  [[nodiscard]] double assumed_locality() const;
 };
 
 enum class ChoiceKind { branch, mispredict, trips, locality };

@@ -22,6 +22,8 @@ Json proposal_json(const Proposal& proposal) {
 Json change_json(const Change& change) {
   Json json = proposal_json(change);
   json["gain"] = by_team_json(change.gain);
+  json["gain_range"] =
+      by_team_json<Json>({range_json(change.gain_range.one_core), range_json(change.gain_range.team)});
   json["kernel_gain"] = by_team_json(change.kernel_gain);
   return json;
 }

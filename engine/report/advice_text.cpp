@@ -30,6 +30,11 @@ void write_changes(std::ostream& out, const Advice& advice, Style style) {
     if (const std::string own = gains_text(change.kernel_gain, advice.team); own != gains)
       gains += " (the kernel alone: " + own + ")";
     out << "     " << style.strong(gains) << '\n';
+    const auto range_of = [](Ends<double> range) {
+      return factor_text(range.low) + " to " + factor_text(range.high);
+    };
+    out << "     Range " << range_of(change.gain_range.one_core)
+        << (advice.team == 1 ? "" : ", and " + range_of(change.gain_range.team)) << '\n';
     write_wrapped(out, "     ", change.action + " " + change.reason);
   }
   if (!advice.obstacles.empty()) out << '\n' << style.strong("Would gain, but not allowed") << '\n';

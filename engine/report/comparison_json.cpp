@@ -9,8 +9,10 @@ Json compared_run_object(const ComparedRun& run, bool per_iteration) {
   return {{"cores", run.cores},
           {"seconds", per_iteration ? Json() : or_null(run.seconds)},
           {"seconds_per_iteration", per_iteration ? or_null(run.seconds) : Json()},
+          {"seconds_range", range_json(run.range, run.seconds && !per_iteration)},
           {"updates_per_second", or_null(run.updates_per_second)},
           {"speed_up", or_null(run.speed_up)},
+          {"speed_up_range", run.speed_up_range ? range_json(*run.speed_up_range) : Json()},
           {"speed_up_on_machine", or_null(run.speed_up_here)},
           {"bottleneck", run.bound ? Json(run.bottleneck) : Json()},
           {"bound", run.bound ? Json(name_of(*run.bound)) : Json()}};

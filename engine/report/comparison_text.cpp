@@ -14,6 +14,7 @@ namespace {
 void add_run_cells(std::vector<std::string>& cells, const ComparedRun& run, bool per_iteration,
                    bool with_updates) {
   cells.push_back(run.seconds ? readable(*run.seconds) + (per_iteration ? "/it" : "") : "-");
+  cells.push_back(run.seconds ? spread_text(run.range) : "-");
   if (with_updates) cells.push_back(run.updates_per_second ? figure(*run.updates_per_second / 1e6) : "-");
   cells.push_back(run.speed_up ? factor_text(*run.speed_up) : "-");
   cells.emplace_back(run.bound ? name_of(*run.bound) : "-");
@@ -24,12 +25,12 @@ void add_run_cells(std::vector<std::string>& cells, const ComparedRun& run, bool
 Table comparison_table(const Comparison& comparison) {
   const bool with_updates = std::ranges::any_of(
       comparison.cases, [](const ComparedCase& one) { return one.one_core.updates_per_second.has_value(); });
-  std::vector<std::string> heading{"machine", "variant", "one core", "speed-up",  "bottleneck",
-                                   "cores",   "time",    "speed-up", "bottleneck"};
+  std::vector<std::string> heading{"machine", "variant", "one core", "range",    "speed-up",  "bottleneck",
+                                   "cores",   "time",    "range",    "speed-up", "bottleneck"};
   if (with_updates) {
-    for (const int column : {7, 3}) heading.insert(heading.begin() + column, "Mupdates/s");
+    for (const int column : {9, 4}) heading.insert(heading.begin() + column, "Mupdates/s");
   }
-  Table table(with_updates ? "llrrrlrrrrl" : "llrrlrrrl", std::move(heading));
+  Table table(with_updates ? "llrrrrlrrrrrl" : "llrrrlrrrrl", std::move(heading));
   for (const ComparedCase& one : comparison.cases) {
     std::vector cells{one.machine, one.variant};
     add_run_cells(cells, one.one_core, one.per_iteration, with_updates);
@@ -64,7 +65,8 @@ void write_comparison_text(std::ostream& out, const Comparison& comparison, cons
 void write_comparison_csv(std::ostream& out, const Comparison& comparison, const Vocabulary& words) {
   CsvWriter csv(out);
   csv.texts({"machine", "variant", "cores", "seconds", "seconds_per_iteration", "updates_per_second",
-             "speed_up", "speed_up_on_machine", "bottleneck", "bound", "reason"});
+             "speed_up", "speed_up_on_machine", "bottleneck", "bound", "reason", "seconds_low",
+             "seconds_high"});
   csv.end_row();
   for (const ComparedCase& one : comparison.cases) {
     for (const ComparedRun* run : {&one.one_core, &one.team}) {
@@ -80,6 +82,8 @@ void write_comparison_csv(std::ostream& out, const Comparison& comparison, const
       csv.text(run->bottleneck);
       csv.text(run->bound ? name_of(*run->bound) : "");
       csv.text(one.failure.text(words));
+      for (const Seconds end : {run->range.low, run->range.high})
+        csv.number(run->seconds && !one.per_iteration ? std::optional(end.value) : std::nullopt);
       csv.end_row();
     }
   }

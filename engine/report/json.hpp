@@ -7,6 +7,7 @@
 #include <optional>
 #include <ostream>
 
+#include "engine/predict/uncertainty.hpp"
 #include "engine/support/units.hpp"
 
 namespace cyclecast {
@@ -22,6 +23,11 @@ void to_json(Json& json, Quantity<D> quantity) {
 template <class Value>
 [[nodiscard]] Json or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
+}
+
+template <class Value>
+[[nodiscard]] Json range_json(const Ends<Value>& range, bool given = true) {
+  return given ? Json::array({range.low, range.high}) : Json();
 }
 
 template <class Items, class Convert>

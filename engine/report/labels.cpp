@@ -22,6 +22,26 @@ std::string loop_labels(const Prediction& prediction, const std::vector<int>& lo
   return loops.empty() ? "part of " + name_of(*prediction.program) : joined(labels, "; ");
 }
 
+std::string range_text(const Ends<Seconds>& range) {
+  return readable(range.low) + " to " + readable(range.high);
+}
+
+std::string spread_text(const Ends<Seconds>& range, Seconds time) {
+  return time.value > 0
+             ? fmt::format("-{} +{}", percent_text(1 - range.low / time), percent_text(range.high / time - 1))
+             : "";
+}
+
+std::string range_sentence(const Range& range, const Machine& machine, const Vocabulary& words,
+                           std::optional<CyclesPerCl> cycles) {
+  const auto in_cycles = [&](Seconds time) { return figure(cycles->value * (time / range.causes.time())); };
+  const Diagnostic widest = narrowing(range, machine);
+  return fmt::format(
+      "Range {}, widened by {}; {}.",
+      cycles ? in_cycles(range.low) + " to " + in_cycles(range.high) + " cy/CL" : range_text(range),
+      widest.message.text(words), widest.cure.text(words));
+}
+
 std::string share_text(Seconds part, const Prediction& prediction) {
   const auto& total = prediction.total.seconds;
   return total && total->value > 0 ? percent_text(part / *total) : "";

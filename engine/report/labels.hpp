@@ -20,6 +20,17 @@ namespace cyclecast {
 [[nodiscard]] std::string modelled_clause(const Prediction& prediction);
 [[nodiscard]] std::vector<std::string> texts_of(const std::vector<Phrase>& phrases, const Vocabulary& words);
 
+// "52 ms to 70 ms".
+[[nodiscard]] std::string range_text(const Ends<Seconds>& range);
+// For a table: "-14% +18%".
+[[nodiscard]] std::string spread_text(const Ends<Seconds>& range, Seconds time);
+[[nodiscard]] inline std::string spread_text(const Range& range) {
+  return spread_text(range, range.causes.time());
+}
+// The range, what widens it most, and the cure; in cy/CL if `cycles` stands for a time without a size.
+[[nodiscard]] std::string range_sentence(const Range& range, const Machine& machine, const Vocabulary& words,
+                                         std::optional<CyclesPerCl> cycles = {});
+
 [[nodiscard]] inline Seconds seconds_of(const KernelPrediction& kernel) {
   return kernel.timing ? kernel.timing->seconds : Seconds{};
 }

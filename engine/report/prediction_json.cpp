@@ -94,6 +94,13 @@ void add_timing_json(Json& json, const Timing& timing, const std::vector<LevelTi
   json["saturation_cores"] = or_null(scaling.saturation);
 }
 
+void add_range_json(Json& json, const Range& range, bool given, const Machine& machine,
+                    const Vocabulary& words) {
+  json["seconds_range"] = range_json(range, given);
+  json["range_cause"] =
+      given && range.high.value > 0 ? diagnostic_json(narrowing(range, machine), words) : Json();
+}
+
 void add_model_json(Json& json, const LoopResult& loop, const LoopDetails& details, bool sized) {
   const auto& steady = loop.core.steady;
   json["iterations"] = sized ? count_json(loop.core.iterations.value) : Json();
@@ -126,6 +133,8 @@ Json loop_json(const Explanation& explanation, std::size_t index, const Vocabula
   Diagnostics diagnostics = loop.diagnostics;
   if (loop.modelled()) {
     add_model_json(json, *loop.result, explanation.loops[index], explanation.prediction.sized);
+    add_range_json(json, explanation.ranges.loops[index], explanation.prediction.sized, explanation.machine,
+                   words);
     json["verdict"] = verdict_on(explanation, index);
     if (loop.result->core.estimated) json["status"] = "estimated";
   } else {
@@ -139,7 +148,7 @@ Json loop_json(const Explanation& explanation, std::size_t index, const Vocabula
   return json;
 }
 
-Json kernel_json(const Explanation& explanation, std::size_t index) {
+Json kernel_json(const Explanation& explanation, std::size_t index, const Vocabulary& words) {
   const Prediction& prediction = explanation.prediction;
   const KernelPrediction& kernel = prediction.kernels[index];
   Json json{{"name", kernel.name},
@@ -149,6 +158,7 @@ Json kernel_json(const Explanation& explanation, std::size_t index) {
   if (!kernel.timing) return json;
   const auto& [levels, scaling] = explanation.kernels[index];
   add_timing_json(json, *kernel.timing, levels, scaling, prediction.sized);
+  add_range_json(json, explanation.ranges.kernels[index], prediction.sized, explanation.machine, words);
   json["share"] = prediction.total.seconds ? Json(prediction.share_of(kernel).value_or(0)) : Json();
   json["socket_speed_up"] = on_one_socket(scaling.points, explanation).speed_up;
   return json;
@@ -159,6 +169,7 @@ Json profile_row_json(const ProfileRow& row) {
           {"kind", row.kind},
           {"calls", count_json(std::round(row.calls))},
           {"seconds", row.seconds},
+          {"seconds_range", range_json(row.range)},
           {"share", row.share},
           {"estimated_seconds", row.estimated},
           {"bound", row.bound.empty() ? Json() : Json(row.bound)}};
@@ -196,6 +207,8 @@ Json prediction_json(const Explanation& explanation, const Vocabulary& words) {
             {"cores", prediction.cores},
             {"ranks", prediction.ranks},
             {"seconds", or_null(prediction.total.seconds)},
+            {"seconds_range", {}},
+            {"range_cause", {}},
             {"modelled_seconds", prediction.sized ? Json(prediction.total.modelled) : Json()},
             {"instructions_executed",
              prediction.total.instructions ? count_json(std::round(*prediction.total.instructions)) : Json()},
@@ -205,11 +218,14 @@ Json prediction_json(const Explanation& explanation, const Vocabulary& words) {
             {"loops", Json::array()},
             {"kernels", Json::array()},
             {"speed_ups", explanation.speed_ups}};
+  add_range_json(json, explanation.ranges.total, prediction.total.seconds.has_value(), explanation.machine,
+                 words);
   for (std::size_t i = 0; i < prediction.loops.size(); ++i)
     json["loops"].push_back(loop_json(explanation, i, words));
   for (std::size_t i = 0; i < prediction.kernels.size(); ++i)
-    json["kernels"].push_back(kernel_json(explanation, i));
-  if (prediction.program->run) json["profile"] = array_of(profile_of(prediction), profile_row_json);
+    json["kernels"].push_back(kernel_json(explanation, i, words));
+  if (prediction.program->run)
+    json["profile"] = array_of(profile_of(prediction, explanation.ranges), profile_row_json);
   if (explanation.offload) json["offload"] = offload_json(*explanation.offload);
   json["assumptions"] = sentences(prediction.diagnostics, Role::assumption, words);
   json["diagnostics"] = array_of(findings_of(prediction),

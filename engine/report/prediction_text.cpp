@@ -27,11 +27,18 @@ std::string loop_answer(const LoopResult& loop, bool sized) {
 
 // `place` follows the figures, for a loop that opens the report.
 void write_loop(std::ostream& out, const Explanation& explanation, int index,
-                const std::vector<std::string>& notes, Style style, const std::string& place) {
+                const std::vector<std::string>& notes, const Vocabulary& words, Style style,
+                const std::string& place) {
   const LoopPrediction& loop = explanation.prediction.loops[index];
   out << style.strong(loop_label(loop.site) + ": " + loop_answer(*loop.result, explanation.prediction.sized))
       << place << '\n';
   write_wrapped(out, "", verdict_on(explanation, index));
+  if (loop.seconds().value > 0) {
+    write_wrapped(out, "",
+                  range_sentence(explanation.ranges.loops[index], explanation.machine, words,
+                                 explanation.prediction.sized ? std::nullopt
+                                                              : std::optional(loop.result->timing.cycles)));
+  }
   if (loop.runs()) write_loop_details(out << '\n', explanation, index, notes);
 }
 
@@ -60,27 +67,28 @@ void write_total(std::ostream& out, const Prediction& prediction, Style style) {
 void write_kernel_table(std::ostream& out, const Explanation& explanation, Style style) {
   const Prediction& prediction = explanation.prediction;
   const auto& caches = explanation.machine.caches;
-  Table table("lrrrrrrlr");
-  table.add({"", "", "cy/CL", "cy/CL", "cy/CL", "", "", "", "speed-up"});
-  table.add({"kernel", "calls", "in " + caches.back().name, "in memory", "as run", "time", "share",
+  Table table("lrrrrrrrlr");
+  table.add({"", "", "cy/CL", "cy/CL", "cy/CL", "", "", "", "", "speed-up"});
+  table.add({"kernel", "calls", "in " + caches.back().name, "in memory", "as run", "time", "range", "share",
              "bound by", "on " + counted(explanation.machine.topology.cores_per_socket, "core")});
   table.add_rule();
   for (std::size_t i = 0; i < prediction.kernels.size(); ++i) {
     const KernelPrediction& kernel = prediction.kernels[i];
     if (!kernel.timing) {
-      table.add({kernel.name, grouped(kernel.calls), "", "", "", "", "", style.warning("unsupported")});
+      table.add({kernel.name, grouped(kernel.calls), "", "", "", "", "", "", style.warning("unsupported")});
       continue;
     }
     const auto& [levels, scaling] = explanation.kernels[i];
     table.add({kernel.name, grouped(kernel.calls), figure(levels[caches.size() - 1].refined.value),
                figure(levels.back().refined.value), figure(kernel.timing->cycles.value),
-               readable(kernel.timing->seconds), share_text(kernel.timing->seconds, prediction),
-               std::string(name_of(kernel.timing->bound)),
+               readable(kernel.timing->seconds), spread_text(explanation.ranges.kernels[i]),
+               share_text(kernel.timing->seconds, prediction), std::string(name_of(kernel.timing->bound)),
                fmt::format("{:.1f}", on_one_socket(scaling.points, explanation).speed_up)});
   }
   if (!explanation.speed_ups.empty()) {
     table.add_rule();
-    table.add({"total", "", "", "", "", readable(*prediction.total.seconds), "100%", "",
+    table.add({"total", "", "", "", "", readable(*prediction.total.seconds),
+               spread_text(explanation.ranges.total), "100%", "",
                fmt::format("{:.1f}", on_one_socket(explanation.speed_ups, explanation))});
   }
   table.write(out << '\n');
@@ -92,15 +100,16 @@ void write_kernel_table(std::ostream& out, const Explanation& explanation, Style
 }
 
 void write_loop_table(std::ostream& out, const Explanation& explanation, Style style) {
-  Table table("lrrl", {"loop", "cy/CL", "time", "bound by"});
+  Table table("lrrrl", {"loop", "cy/CL", "time", "range", "bound by"});
   for (const LoopPrediction& loop : explanation.prediction.loops) {
     if (!loop.modelled()) {
-      table.add({loop_label(loop.site), "", "", style.warning("unsupported")});
+      table.add({loop_label(loop.site), "", "", "", style.warning("unsupported")});
       continue;
     }
     const Timing& timing = loop.result->timing;
     table.add({loop_label(loop.site), figure(timing.cycles.value),
                explanation.prediction.sized ? readable(timing.seconds) : "",
+               spread_text(explanation.ranges.loops[&loop - explanation.prediction.loops.data()]),
                std::string(loop.runs() ? name_of(timing.bound) : "does not run")});
   }
   table.write(out << '\n');
@@ -179,6 +188,8 @@ void write_prediction_text(std::ostream& out, const Explanation& explanation, co
   const bool has_total = by_kernel || !one_loop_is_all, shows_loops = every_loop || !by_kernel;
   if (has_total) {
     write_total(out, prediction, style);
+    if (prediction.takes_time())
+      write_wrapped(out, "", range_sentence(explanation.ranges.total, explanation.machine, words));
     (by_kernel ? write_kernel_table : write_loop_table)(out, explanation, style);
   }
   const char* gap = has_total ? "\n" : "";
@@ -189,7 +200,7 @@ void write_prediction_text(std::ostream& out, const Explanation& explanation, co
   const PlacedNotes notes = placed_notes(prediction, words);
   for (int i = 0; shows_loops && i < std::ssize(prediction.loops); ++i) {
     if (!prediction.loops[i].modelled()) continue;
-    write_loop(out << gap, explanation, i, notes.by_loop[i], style,
+    write_loop(out << gap, explanation, i, notes.by_loop[i], words, style,
                has_total ? "" : " " + place_text(prediction));
   }
   if (explanation.offload) write_offload(out, *explanation.offload, style);

@@ -32,11 +32,12 @@ void write_run_answer(std::ostream& out, const Prediction& prediction, Style sty
 
 void write_profile(std::ostream& out, std::span<const ProfileRow> rows, std::size_t shown) {
   constexpr double longest_bar = 12;
-  Table table("lrrrll", {"function", "calls", "time", "share", "bound by", ""});
+  Table table("lrrrrll", {"function", "calls", "time", "range", "share", "bound by", ""});
   for (const ProfileRow& row : rows.first(shown)) {
     const bool fits = shown == rows.size() || row.name.size() <= longest_profiled_name;
     table.add({fits ? row.name : row.name.substr(0, longest_profiled_name - 3) + "...",
-               grouped(std::round(row.calls)), readable(row.seconds), percent_text(row.share), nature_of(row),
+               grouped(std::round(row.calls)), readable(row.seconds), spread_text(row.range, row.seconds),
+               percent_text(row.share), nature_of(row),
                std::string(std::lround(longest_bar * row.share / rows.front().share), '#')});
   }
   ProfileRow rest;
@@ -45,8 +46,8 @@ void write_profile(std::ostream& out, std::span<const ProfileRow> rows, std::siz
     rest.share += row.share;
   }
   if (shown < rows.size())
-    table.add(
-        {fmt::format("{} more", rows.size() - shown), "", readable(rest.seconds), percent_text(rest.share)});
+    table.add({fmt::format("{} more", rows.size() - shown), "", readable(rest.seconds), "",
+               percent_text(rest.share)});
   table.write(out << '\n');
 }
 
@@ -91,11 +92,13 @@ std::string verdict_on(const std::vector<ProfileRow>& profile) {
 void write_run_text(std::ostream& out, const Explanation& explanation, const Vocabulary& words, Style style,
                     bool details) {
   const Prediction& prediction = explanation.prediction;
-  const std::vector<ProfileRow> profile = profile_of(prediction);
+  const std::vector<ProfileRow> profile = profile_of(prediction, explanation.ranges);
   const auto matters = [](const ProfileRow& row) { return row.share >= least_profiled_share; };
   const std::size_t mattering = std::ranges::count_if(profile, matters);
   write_run_answer(out, prediction, style);
   write_wrapped(out, "", verdict_on(profile));
+  if (prediction.takes_time())
+    write_wrapped(out, "", range_sentence(explanation.ranges.total, explanation.machine, words));
   write_profile(out, profile, details ? profile.size() : std::min(rows_on_a_screen, mattering));
 
   std::vector<std::string> unknowns;

@@ -21,6 +21,7 @@ Json swept_loop_object(const LoopSite& site, const SweptLoop& loop, bool sized, 
   }
   object["cycles_per_cl"] = loop.cycles;
   object["seconds"] = sized ? Json(loop.seconds) : Json();
+  object["seconds_range"] = range_json(loop.range, sized);
   object["gflops"] = loop.flop_rate.value / giga;
   object["bottleneck"] = loop.bottleneck;
   object["bytes"] = loop.traffic;
@@ -31,6 +32,7 @@ Json swept_kernel_object(const std::string& name, const SweptKernel& kernel, boo
   Json object{{"name", name}};
   object["cycles_per_cl"] = kernel.complete ? Json(kernel.cycles) : Json();
   object["seconds"] = kernel.complete && sized ? Json(kernel.seconds) : Json();
+  object["seconds_range"] = range_json(kernel.range, kernel.complete && sized);
   object["bound"] = kernel.complete ? Json(name_of(kernel.bound)) : Json();
   if (const auto& measured = kernel.measured_cycles) {
     object["measured"] = {{"cycles_per_cl", measured->value},
@@ -55,6 +57,7 @@ Json point_object(const Sweep& sweep, const SweepPoint& point, const Vocabulary&
   }
   object["values"] = std::move(values);
   object["seconds"] = or_null(point.seconds);
+  object["seconds_range"] = range_json(point.range, point.seconds.has_value());
   object["loops"] = std::move(loops);
   object["kernels"] = std::move(kernels);
   return object;

@@ -12,10 +12,11 @@ namespace cyclecast {
 namespace {
 
 std::vector<std::string> kernel_cells(const SweptKernel& kernel, bool sized, bool with_measurements) {
-  std::vector<std::string> cells{"-", "-", "-", "not modelled"};
+  std::vector<std::string> cells{"-", "-", "-", "-", "not modelled"};
   if (kernel.complete) {
     cells = {figure(kernel.cycles.value), sized ? readable(kernel.seconds) : "-",
-             figure(kernel.rates.flops.value / giga), std::string(name_of(kernel.bound))};
+             spread_text(kernel.range, kernel.seconds), figure(kernel.rates.flops.value / giga),
+             std::string(name_of(kernel.bound))};
   }
   if (!with_measurements) return cells;
   const auto& measured = kernel.measured_cycles;
@@ -45,14 +46,14 @@ Table sweep_table(const Sweep& sweep) {
   const Prediction& first = sweep.first.explanation.prediction;
   const bool with_measurements = sweep.has_measurements(),
              with_total = first.program->order == CallOrder::in_turn;
-  Table table(std::string(sweep.axes.size(), 'r') + "lrrrlrr");
+  Table table(std::string(sweep.axes.size(), 'r') + "lrrrrlrr");
   const auto add_row = [&](std::vector<std::string> cells, const std::string& name,
                            std::vector<std::string> rest) {
     cells.push_back(name);
     std::ranges::move(rest, std::back_inserter(cells));
     table.add(std::move(cells));
   };
-  std::vector<std::string> leading, heading{"cy/CL", "time", "Gflop/s", "bound by"};
+  std::vector<std::string> leading, heading{"cy/CL", "time", "range", "Gflop/s", "bound by"};
   std::ranges::transform(sweep.axes, std::back_inserter(leading), &SweepAxis::name);
   if (with_measurements) heading.insert(heading.end(), {"measured", "quartiles"});
   add_row(leading, "kernel", heading);
@@ -64,7 +65,10 @@ Table sweep_table(const Sweep& sweep) {
     for (const std::size_t i : shown) {
       add_row(leading, first.kernels[i].name, kernel_cells(point.kernels[i], first.sized, with_measurements));
     }
-    if (with_total) add_row(leading, "total", {"", point.seconds ? readable(*point.seconds) : "-"});
+    if (with_total)
+      add_row(leading, "total",
+              {"", point.seconds ? readable(*point.seconds) : "-",
+               spread_text(point.range, point.seconds.value_or(Seconds{}))});
   }
   return table;
 }
@@ -78,6 +82,7 @@ void write_csv_heading(CsvWriter& csv, const Sweep& sweep) {
   if (sweep.has_measurements()) {
     csv.texts({"measured_cycles_per_cl", "measured_lower_quartile", "measured_upper_quartile"});
   }
+  csv.texts({"seconds_low", "seconds_high"});
   csv.end_row();
 }
 
@@ -153,6 +158,8 @@ void write_sweep_csv(std::ostream& out, const Sweep& sweep) {
         const auto& measured = kernel.measured_cycles;
         if (with_measurements) csv.number(measured ? std::optional((*measured).*part) : std::nullopt);
       }
+      for (const Seconds end : {point.loops[loop].range.low, point.loops[loop].range.high})
+        csv.number(first.sized && !point.loops[loop].unknown ? std::optional(end.value) : std::nullopt);
       csv.end_row();
     }
   }

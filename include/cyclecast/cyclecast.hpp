@@ -7,6 +7,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace cyclecast::api {
@@ -30,6 +31,7 @@ struct Conditions {
   std::map<std::string, double> sizes;  // --param
   int cores = 1;                        // --cores
   bool cold = false;                    // --cold
+  int smt = 1;                          // --smt
 };
 
 // What a prediction has to tell besides its figures. Its words name the members above, or a workload's keys.
@@ -51,6 +53,7 @@ struct Loop {
   std::string bottleneck;               // "core", "L1", or a link such as "L3-MEM".
   std::vector<std::string> assumptions;
   std::vector<Diagnostic> diagnostics;
+  std::optional<std::pair<double, double>> seconds_range;  // Low and high, where there are seconds.
 };
 
 struct Result {
@@ -60,6 +63,7 @@ struct Result {
   std::string json;                        // The whole prediction, as `cyclecast predict --json` prints it.
   std::optional<double> modelled_seconds;  // Of the loops that are modelled; none without sizes.
   std::vector<Diagnostic> diagnostics;     // The loops' too, each once.
+  std::optional<std::pair<double, double>> seconds_range;
 };
 
 // Compiles its input once, for any number of predictions. Copies share that work, and may be used from

@@ -12,7 +12,6 @@
 namespace cyclecast {
 namespace {
 
-// A mask may leave domains of unequal size, which a machine file cannot describe: the smallest counts.
 Topology topology_of(const Host& host) {
   std::set<int> sockets;
   std::map<int, int> cores_by_domain;
@@ -20,11 +19,15 @@ Topology topology_of(const Host& host) {
     sockets.insert(core.socket);
     ++cores_by_domain[core.domain];
   }
-  int smallest = static_cast<int>(host.cores.size());
-  for (const auto& [domain, cores] : cores_by_domain) smallest = std::min(smallest, cores);
   const int domains = static_cast<int>(cores_by_domain.size());
   const int packages = std::min(static_cast<int>(sockets.size()), domains);
-  return {packages, domains / packages * smallest, domains / packages};
+  Topology topology{packages, static_cast<int>(host.cores.size()) / packages, domains / packages,
+                    host.threads_per_core};
+  // The loops run on the first domain.
+  const int first = std::min(cores_by_domain.at(host.cores.front().domain),
+                             topology.cores_per_socket - topology.domains_per_socket + 1);
+  if (first > topology.cores_per_domain()) topology.largest_domain = first;
+  return topology;
 }
 
 class ExperimentList {
@@ -84,6 +87,7 @@ class ExperimentList {
       for (const int width : widths_) {
         add(Purpose::peak, ArithmeticLoop{Arithmetic::add_multiply, element, width}, 0);
         if (has_fma) add(Purpose::peak, ArithmeticLoop{Arithmetic::fma, element, width}, 0);
+        if (has_fma) add(Purpose::peak, ArithmeticLoop{Arithmetic::fma_and_add, element, width}, 0);
       }
     }
   }
@@ -114,7 +118,7 @@ class ExperimentList {
     }
     if (topology.domains() == 1) return;
     add(Purpose::unbalanced, load, memory_, topology.cores());
-    add(Purpose::remote, load, memory_, domain);
+    add(Purpose::remote, load, memory_, std::min(domain, topology.cores() - domain));
     list.back().first_core = domain;
   }
 
@@ -220,6 +224,11 @@ Machine outline_of(const Host& host, const Target& target) {
     Cache cache{.name = "L" + std::to_string(machine.caches.size() + 1), .size = found.size};
     if (found.ways > 0) cache.ways = found.ways;
     cache.shared_by = std::clamp(found.shared_by, 1, machine.topology.cores_per_socket);
+    // With sub-NUMA clustering, a domain's data lies in its own part of the cache.
+    if (const int domain = machine.topology.cores_per_domain(); cache.shared_by > domain) {
+      cache.size = machine.line * std::round(cache.size / machine.line * domain / cache.shared_by);
+      cache.shared_by = domain;
+    }
     cache.victim = machine.caches.size() >= 2 && !found.inclusive;
     machine.caches.push_back(cache);
   }

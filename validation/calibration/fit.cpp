@@ -61,9 +61,13 @@ class MachineFitter {
       Peak& peak = loop.element_bytes == 8 ? machine_.peak_double : machine_.peak_single;
       FlopsPerCycle& rate = loop.kind == Arithmetic::chain            ? peak.chain
                             : loop.kind == Arithmetic::fma            ? peak.fma
+                            : loop.kind == Arithmetic::fma_and_add    ? peak.fma_and_add
                             : loop.vector_bytes == loop.element_bytes ? peak.scalar
                                                                       : peak.simd;
       rate = std::max(rate, Flops(arithmetic_per_repeat * loop.flops_per_instruction()) / reading.cycles);
+    }
+    for (Peak* peak : {&machine_.peak_double, &machine_.peak_single}) {
+      if (peak->fma_and_add < peak->fma * (1 + least_effect)) peak->fma_and_add = {};
     }
     for (const TimedProbe& reading : recording_.of(Purpose::peak)) {
       const Hertz clock = reading.clock / machine_.clock_share(straining_bits(reading.loop));

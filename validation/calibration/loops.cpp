@@ -22,6 +22,8 @@ class Dialect {
   virtual ~Dialect() = default;
 
   [[nodiscard]] virtual std::string enter() const = 0;  // Zeroes the vector registers.
+  // Gives the first four vectors other bits, since some CPUs skip stores of zeros.
+  [[nodiscard]] virtual std::string fill_data() const = 0;
   [[nodiscard]] virtual std::string repeat_and_leave() const = 0;
 
   [[nodiscard]] virtual std::string start_walk() const = 0;
@@ -55,6 +57,9 @@ class X86Dialect final : public Dialect {
     std::string text;
     for (int i = 0; i <= constant_register; ++i) text += fmt::format("xorps %xmm{0}, %xmm{0}\n", i);
     return text;
+  }
+  [[nodiscard]] std::string fill_data() const override {
+    return "mov %rsi, %rax\n" + load(0, 0) + load(1, 0) + load(2, 0) + load(3, 0);
   }
   [[nodiscard]] std::string repeat_and_leave() const override {
     return fmt::format("dec %rdi\njnz 1b\n{}ret\n", avx() ? "vzeroupper\n" : "");
@@ -117,6 +122,9 @@ class Aarch64Dialect final : public Dialect {
     std::string text = sve() ? ".arch_extension sve\nptrue p0.b\n" : "";
     for (int i = 0; i <= constant_register; ++i) text += fmt::format("movi v{}.2d, 0\n", number(i));
     return text;
+  }
+  [[nodiscard]] std::string fill_data() const override {
+    return "mov x10, x1\n" + load(0, 0) + load(1, 0) + load(2, 0) + load(3, 0);
   }
   [[nodiscard]] std::string repeat_and_leave() const override { return "subs x0, x0, 1\nb.ne 1b\nret\n"; }
   [[nodiscard]] std::string start_walk() const override { return "mov x8, x1\nadd x9, x1, x2\n"; }
@@ -186,7 +194,8 @@ std::string loop_body(const Target& target, const StreamingLoop& loop) {
   // Like a compiler, unroll small loops only.
   const bool small = loop.arrays() <= 4 && loop.padding == 0 && loop.more_rows == 0;
   const int vectors = std::clamp((small ? 256 : 64) / loop.vector_bytes, 1, 8);
-  std::string text = dialect->enter() + repeat_label + dialect->start_walk() + ".p2align 5\n2:\n";
+  std::string text =
+      dialect->enter() + dialect->fill_data() + repeat_label + dialect->start_walk() + ".p2align 5\n2:\n";
   for (int array = 0; array < loop.arrays(); ++array) {
     text += array == 0 ? dialect->first_array() : dialect->next_array();
     if (array < loop.stencil_arrays) {
@@ -222,11 +231,16 @@ std::string loop_body(const Target& target, const ArithmeticLoop& loop) {
   const auto dialect = dialect_for(target, loop.element_bytes, loop.vector_bytes);
   std::string text = dialect->enter() + repeat_label;
   for (int i = 0; i < arithmetic_per_repeat; ++i) {
-    const Operation operation = loop.kind == Arithmetic::fma ? Operation::fma
-                                : i % 2 == 0                 ? Operation::add
-                                                             : Operation::multiply;
+    const Operation operation = loop.kind == Arithmetic::fma           ? Operation::fma
+                                : i % 2 == 0                           ? Operation::add
+                                : loop.kind == Arithmetic::fma_and_add ? Operation::fma
+                                                                       : Operation::multiply;
+    // Beside FMAs, the additions leave them all the accumulators.
+    const int result = loop.kind != Arithmetic::fma_and_add ? i % accumulators
+                       : i % 2 == 0                         ? accumulators
+                                                            : i / 2 % accumulators;
     text += loop.kind == Arithmetic::chain ? dialect->operate(operation, 0, 0)
-                                           : dialect->operate(operation, i % accumulators, constant_register);
+                                           : dialect->operate(operation, result, constant_register);
   }
   return text + dialect->repeat_and_leave();
 }

@@ -36,7 +36,7 @@ struct ScatterLoop {
   auto operator<=>(const ScatterLoop&) const = default;
 };
 
-enum class Arithmetic { chain, add_multiply, fma };
+enum class Arithmetic { chain, add_multiply, fma, fma_and_add };
 
 // Each repeat is arithmetic_per_repeat instructions.
 struct ArithmeticLoop {
@@ -44,8 +44,11 @@ struct ArithmeticLoop {
   int element_bytes = 8;
   int vector_bytes = 8;  // The element's if scalar.
 
-  [[nodiscard]] int flops_per_instruction() const {
-    return vector_bytes / element_bytes * (kind == Arithmetic::fma ? 2 : 1);
+  [[nodiscard]] double flops_per_instruction() const {
+    return 1.0 * vector_bytes / element_bytes *
+           (kind == Arithmetic::fma           ? 2
+            : kind == Arithmetic::fma_and_add ? 1.5
+                                              : 1);
   }
   auto operator<=>(const ArithmeticLoop&) const = default;
 };

@@ -31,9 +31,14 @@ struct Cookbook {
   Recipes loads{{{"PAPI_LD_INS", 1}}, {{"LS_DISPATCH:LD_DISPATCH", 1}}};
   Recipes stores{{{"PAPI_SR_INS", 1}}, {{"LS_DISPATCH:STORE_DISPATCH", 1}}};
   // Lines that fill each cache. The presets come last: on many cores they leave out what is prefetched.
-  std::vector<Recipes> fills{{{{"L1D:REPLACEMENT", 1}}, {{"L1D_CACHE_REFILL", 1}}, {{"PAPI_L1_DCM", 1}}},
-                             {{{"L2_LINES_IN:ALL", 1}}, {{"L2D_CACHE_REFILL", 1}}, {{"PAPI_L2_DCM", 1}}},
-                             {{{"PAPI_L3_TCM", 1}}}};
+  std::vector<Recipes> fills{
+      {{{"L1D:REPLACEMENT", 1}}, {{"L1D_CACHE_REFILL", 1}}, {{"PAPI_L1_DCM", 1}}},
+      {{{"L2_LINES_IN:ALL",
+         1}},  // The A64FX counts a line again when a demand meets its prefetch (Fujitsu's PMU errata).
+       {{"L2D_CACHE_REFILL", 1}, {"L2D_SWAP_DM", -1}, {"L2D_CACHE_MIBMCH_PRF", -1}},
+       {{"L2D_CACHE_REFILL", 1}},
+       {{"PAPI_L2_DCM", 1}}},
+      {{{"PAPI_L3_TCM", 1}}}};
 };
 
 const Recipe* first_complete(const Recipes& recipes, const std::function<bool(const std::string&)>& has) {

@@ -87,6 +87,14 @@ class Aarch64Instructions : public InstructionSet {
            "#8]\nfadd d1, d31, d31\n";
   }
 
+  [[nodiscard]] std::string renamed_mix() const override { return "mov x4, #0\nadd x5, x1, #1\n"; }
+  [[nodiscard]] std::string integer_sum() const override { return "add x4, x15, x16\n"; }
+  [[nodiscard]] std::string indexed_chase() const override { return "ldr x17, [x8, x17, lsl #3]\n"; }
+  [[nodiscard]] std::string atomic_sum() const override { return ""; }
+  [[nodiscard]] std::vector<EverydayInstruction> everyday() const override {
+    return everyday_aarch64_instructions();
+  }
+
   [[nodiscard]] std::string integer_reload() const override {
     return fmt::format("ldr x4, [x1, #{0}]\nadd x4, x4, x0\nstr x4, [x1, #{0}]\n", probe_data::cell);
   }
@@ -100,12 +108,14 @@ class Aarch64Instructions : public InstructionSet {
   [[nodiscard]] std::string loop(const std::string& name, const InstructionClass& type,
                                  const std::string& body) const override {
     const bool single = type.precision == Precision::f32;
-    auto text = start(name) +
-                fmt::format("ldr w2, [x1, #{}]\nadd x3, x1, #{}\n", probe_data::cursor, probe_data::tosses);
+    auto text =
+        start(name) + fmt::format("mov x15, #7\nmov x16, #0xf0000\nldr w2, [x1, #{}]\nadd x3, x1, #{}\n",
+                                  probe_data::cursor, probe_data::tosses);
     for (int stream = 0; stream < streams; ++stream) {
       text += fmt::format("mov x{0}, #{1}\nadd x{0}, x{0}, x1\n", first_stream + stream,
                           probe_data::streams + stream * probe_data::stream_distance);
     }
+    text += fmt::format("mov x17, #0\nadd x8, x1, #{}\n", probe_data::zero);
     if (sve_bits_ > 0) {
       text += fmt::format("ptrue p0.b\nadd x4, x1, #{}\nldr z30, [x4]\n",
                           single ? probe_data::narrow_indices : probe_data::wide_indices);

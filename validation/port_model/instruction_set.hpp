@@ -8,6 +8,7 @@
 
 #include "engine/machine/port_model.hpp"
 #include "engine/machine/target.hpp"
+#include "validation/port_model/everyday_instructions.hpp"
 
 namespace cyclecast {
 
@@ -17,6 +18,7 @@ constexpr int doubles = 0, floats = 256;  // Values near 1 with a full mantissa,
 constexpr int narrow_indices = 512, wide_indices = 768;
 constexpr int cell = 1024;    // For values that pass through memory.
 constexpr int cursor = 1088;  // Into the coin tosses; it lasts from call to call.
+constexpr int zero = 1152;
 // No load shares its low 12 bits with a store.
 constexpr int streams = 2048, stream_distance = 4096 + 576;
 constexpr int arguments = 32768, argument_bytes = 4096;  // Of math functions.
@@ -44,7 +46,12 @@ class InstructionSet {
   [[nodiscard]] virtual std::string access(const InstructionClass& type, int which, int offset,
                                            int element) const = 0;
 
-  [[nodiscard]] virtual std::string light_mix() const = 0;       // Leaves every port time to spare.
+  [[nodiscard]] virtual std::string light_mix() const = 0;      // Leaves every port time to spare.
+  [[nodiscard]] virtual std::string renamed_mix() const = 0;    // Needs hardly a port.
+  [[nodiscard]] virtual std::string integer_sum() const = 0;    // Of constants.
+  [[nodiscard]] virtual std::string indexed_chase() const = 0;  // Loads its own index, which is zero.
+  [[nodiscard]] virtual std::string atomic_sum() const = 0;     // Into the cell; empty if it takes a loop.
+  [[nodiscard]] virtual std::vector<EverydayInstruction> everyday() const = 0;
   [[nodiscard]] virtual std::string integer_reload() const = 0;  // Increments the cell.
   [[nodiscard]] virtual std::string tossed_branch() const = 0;
 

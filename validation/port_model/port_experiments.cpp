@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <random>
+#include "engine/support/text.hpp"
 
 namespace cyclecast {
 namespace {
@@ -31,7 +32,10 @@ class PortExperimenter {
 
   std::vector<PortExperiment> all() {
     add(PortFigure::taken_branch, {}, {""});
-    add(PortFigure::issue_width, {}, {repeated_lines(12, [&](int) { return set_.light_mix(); })});
+    add(PortFigure::issue_width, {},
+        {repeated_lines(12, [&](int) { return set_.light_mix(); }),
+         repeated_lines(96, [&](int) { return set_.renamed_mix(); })});
+    add(PortFigure::integer_units, {}, {repeated_lines(96, [&](int) { return set_.integer_sum(); })});
     add(PortFigure::slots, {Kind::nop}, {repeated_lines(96, [](int) { return "nop\n"; })});
     add_accesses({.precision = Precision::integer, .bits = InstructionClass::scalar});
     for (const int bits : set_.widths()) {
@@ -41,6 +45,9 @@ class PortExperimenter {
       add(PortFigure::burst_stalls_loads, {Kind::store, Precision::any, bits},
           sums_of_streams({.bits = bits}, 4));
     }
+    add_everyday();
+    add_front_end();
+
     add_forwarding();
     add_long_chains();
     add(PortFigure::misprediction, {}, {set_.tossed_branch()});
@@ -151,6 +158,31 @@ class PortExperimenter {
       }));
     }
     return bodies;
+  }
+
+  void add_front_end() {
+    const std::vector<std::string> mix = split(trimmed(set_.light_mix()), '\n');
+    std::vector<std::string> bodies;
+    for (const int length : {4, 6, 8, 10, 11, 12, 14, 16, 19, 22, 26, 31, 40, 52, 70, 100})
+      bodies.push_back(repeated_lines(length, [&](int line) { return mix[line % mix.size()] + "\n"; }));
+    add(PortFigure::front_end, {}, bodies);
+  }
+
+  void add_everyday() {
+    for (const auto& [names, independent, chained] : set_.everyday()) {
+      const InstructionClass width{.bits = names.front().bits < 128 ? InstructionClass::scalar
+                                                                    : names.front().bits};
+      for (const auto& [figure, body] :
+           {std::pair{PortFigure::throughput, independent}, {PortFigure::latency, chained}}) {
+        if (body.empty()) continue;
+        add(figure, width, {body});
+        experiments_.back().mnemonics = names;
+      }
+    }
+    add(PortFigure::latency, {Kind::indexed_load},
+        {repeated_lines(8, [&](int) { return set_.indexed_chase(); })});
+    if (const std::string sum = set_.atomic_sum(); !sum.empty())
+      add(PortFigure::throughput, {Kind::atomic}, {sum});
   }
 
   void add_forwarding() {

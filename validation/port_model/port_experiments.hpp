@@ -12,6 +12,8 @@ namespace cyclecast {
 
 enum class PortFigure {
   issue_width,
+  front_end,  // Its loops: light work of more and more instructions.
+  integer_units,
   taken_branch,
   latency,
   throughput,
@@ -38,6 +40,7 @@ struct PortExperiment {
   PortFigure figure = PortFigure::latency;
   InstructionClass type;  // As a machine file would name it.
   std::vector<PortLoop> loops;
+  std::vector<Mnemonic> mnemonics;  // If any, the figure is theirs and not the class's.
 };
 
 // In the order in which they can be decided: each rests only on those before it.

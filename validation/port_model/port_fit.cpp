@@ -27,11 +27,19 @@ double tidy_cycles(double cycles) {
   return std::round(cycles * unit) / unit;
 }
 
+Correction& entry_for(PortModel& model, const PortExperiment& experiment) {
+  return experiment.mnemonics.empty() ? model.instructions[experiment.type]
+                                      : model.mnemonics[experiment.mnemonics.front()];
+}
+
 void set_figure(PortModel& model, const PortExperiment& experiment, double value) {
-  const auto entry = [&]() -> Correction& { return model.instructions[experiment.type]; };
+  const auto entry = [&]() -> Correction& { return entry_for(model, experiment); };
   switch (experiment.figure) {
     case PortFigure::issue_width:
       model.issue_width = int(value);
+      break;
+    case PortFigure::integer_units:
+      model.integer_units = int(value);
       break;
     case PortFigure::scheduler:
       model.scheduler = int(value);
@@ -43,6 +51,7 @@ void set_figure(PortModel& model, const PortExperiment& experiment, double value
       entry().latency = {value};
       break;
     case PortFigure::ports:
+    case PortFigure::front_end:
     case PortFigure::divider_ports:
       break;  // No one number.
     case PortFigure::throughput:
@@ -100,6 +109,7 @@ class PortFitter {
                               mean(model_, experiment, std::identity{}) < 0;
         unconfirmed += int(doubtful);
         if (!doubtful) correct(experiment);
+        share_with_siblings(experiment);
       }
       errors += error(model_, experiment) * double(experiment.loops.size());
       loops += double(experiment.loops.size());
@@ -108,12 +118,19 @@ class PortFitter {
   }
 
  private:
-  // Only the scheduler's loops need the pipeline; the bounds decide the others.
+  // Few loops need the pipeline; the bounds decide the others.
   [[nodiscard]] CoreTime predicted(const PortModel& model, const PortExperiment& experiment,
                                    const PortLoop& loop) const {
-    const bool bounds_only =
-        experiment.figure != PortFigure::scheduler && experiment.figure != PortFigure::misprediction;
+    const bool bounds_only = experiment.figure != PortFigure::scheduler &&
+                             experiment.figure != PortFigure::front_end &&
+                             experiment.figure != PortFigure::misprediction;
     return core_time(code_, loops_.at(loop.name), model, {.overhead_only = bounds_only});
+  }
+
+  void share_with_siblings(const PortExperiment& experiment) {
+    if (experiment.mnemonics.empty() || !model_.mnemonics.contains(experiment.mnemonics.front())) return;
+    for (const Mnemonic& sibling : experiment.mnemonics)
+      model_.mnemonics[sibling] = entry_for(model_, experiment);
   }
 
   [[nodiscard]] bool can_predict(const PortExperiment& experiment) const {
@@ -161,13 +178,12 @@ class PortFitter {
   void correct(const PortExperiment& experiment) {
     const auto adopt = [&](double value) { adopt_if_better(with(experiment, value), experiment); };
     switch (experiment.figure) {
-      case PortFigure::issue_width: {
-        // No loop quite reaches the width.
-        const auto& mix = experiment.loops.front();
-        const double reached =
-            double(code_.loops[loops_.at(mix.name)].instructions.size()) / mix.measured.value;
-        return adopt(std::clamp(std::ceil(reached - 0.25), 1.0, 64.0));
-      }
+      case PortFigure::issue_width:
+        return set_figure(model_, experiment, whole_rate(experiment));
+      case PortFigure::front_end:
+        return choose_front_end(experiment);
+      case PortFigure::integer_units:
+        return adopt(std::min(12.0, whole_rate(experiment)));
       case PortFigure::scheduler:
         return adopt(2 * std::round(balance_point(experiment, 8, 256, 7, true) / 2));
       case PortFigure::stalls_loads:
@@ -192,6 +208,13 @@ class PortFitter {
     }
   }
 
+  // The instructions per cycle of its quickest loop, which does not quite reach the limit.
+  [[nodiscard]] double whole_rate(const PortExperiment& experiment) const {
+    double reached = 1;
+    for (const PortLoop& loop : experiment.loops) reached = std::max(reached, 1 / cycles_each(loop));
+    return std::min(std::ceil(reached - 0.25), 64.0);
+  }
+
   // The cycles of each instruction in a loop of independent ones.
   [[nodiscard]] double cycles_each(const PortLoop& loop) const {
     return loop.measured.value / double(code_.loops[loops_.at(loop.name)].instructions.size() - 2);
@@ -206,8 +229,24 @@ class PortFitter {
     const double each = tidy_cycles(std::max(quickest, cycles_each(experiment.loops.front())));
     auto model = with(experiment, each);
     adopt_if_better(model, experiment);
-    model.instructions[experiment.type].slots = std::max(1.0, std::floor(each * model.issue_width) - 1);
+    entry_for(model, experiment).slots = std::max(1.0, std::floor(each * model.issue_width) - 1);
     adopt_if_better(model, experiment);
+  }
+
+  void choose_front_end(const PortExperiment& experiment) {
+    PortModel best = model_;
+    double least = error(model_, experiment) - agreement / 2;
+    for (const int width : {0, 4, 5, 6, 8, 9, 12}) {
+      for (const int buffer : {0, 12, 28, 64}) {
+        if (width == 0 && buffer > 0) break;
+        PortModel model = model_;
+        model.fetch_width = width;
+        model.loop_buffer = buffer;
+        if (const double miss = error(model, experiment); miss < least)
+          std::tie(best, least) = std::pair(model, miss);
+      }
+    }
+    model_ = best;
   }
 
   // A divider takes their ports for a few cycles, to start and to deliver its result.

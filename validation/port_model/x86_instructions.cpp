@@ -88,13 +88,27 @@ class X86Instructions : public InstructionSet {
            "xor %ecx, %ecx\nmov 8(%rsi), %r10\n" + compute(logic, 1, constant, constant) + "mov %rax, %r11\n";
   }
 
+  [[nodiscard]] std::string renamed_mix() const override { return "xor %r8d, %r8d\nxor %r9d, %r9d\n"; }
+  [[nodiscard]] std::string integer_sum() const override { return "test %r10, %r11\n"; }
+  [[nodiscard]] std::string indexed_chase() const override {
+    return fmt::format("mov {}(%rsi,%rax,8), %rax\n", probe_data::zero);
+  }
+  [[nodiscard]] std::string atomic_sum() const override {
+    return fmt::format("lock add %rax, {}(%rsi)\n", probe_data::cell);
+  }
+  [[nodiscard]] std::vector<EverydayInstruction> everyday() const override {
+    return has_.avx2 ? everyday_x86_instructions(vector_bits_) : std::vector<EverydayInstruction>{};
+  }
+
   [[nodiscard]] std::string integer_reload() const override {
     return fmt::format("mov {0}(%rsi), %r8\nadd %rdi, %r8\nmov %r8, {0}(%rsi)\n", probe_data::cell);
   }
 
   [[nodiscard]] std::string tossed_branch() const override {
-    return fmt::format("add $4, %edx\nand ${}, %edx\n{}ucomiss {}(%rsi,%rdx), %xmm14\nja 2f\ninc %r8\n2:\n",
-                       probe_data::toss_bytes - 1, vex(), probe_data::tosses);
+    return fmt::format(
+        "add $4, %edx\nand ${}, %edx\nmov %edx, {}(%rsi)\n{}ucomiss {}(%rsi,%rdx), %xmm14\nja 2f\ninc "
+        "%r8\n2:\n",
+        probe_data::toss_bytes - 1, probe_data::cursor, vex(), probe_data::tosses);
   }
 
   [[nodiscard]] std::string loop(const std::string& name, const InstructionClass& type,
@@ -103,14 +117,17 @@ class X86Instructions : public InstructionSet {
                                  type.precision == Precision::f32 ? Precision::f32 : Precision::f64,
                                  std::max(128, type.bits)};
     const int values = whole.precision == Precision::f32 ? probe_data::floats : probe_data::doubles;
-    auto text = start(name) + fmt::format("xor %eax, %eax\nmov {}(%rsi), %edx\n", probe_data::cursor);
+    auto text =
+        start(name) +
+        fmt::format("xor %eax, %eax\nmov $7, %r10d\nmov $1000003, %r11d\nmov %r11, %r8\nmov {}(%rsi), %edx\n",
+                    probe_data::cursor);
     for (int which = constant; which < registers(); ++which) text += access(whole, which, values, 0);
     text += access(whole, indices, probe_data::narrow_indices, 0);
     text += has_.avx ? fmt::format("vxorps %xmm14, %xmm14, %xmm14\nvcmpeqps {0}, {0}, {1}\n",
                                    vector(masked(whole), 14), vector(masked(whole), mask))
                      : "xorps %xmm14, %xmm14\n";
-    return text + fmt::format(".p2align 6\n1:\n{}dec %rdi\njne 1b\nmov %edx, {}(%rsi)\n{}ret\n", body,
-                              probe_data::cursor, has_.avx ? "vzeroupper\n" : "");
+    return text +
+           fmt::format(".p2align 6\n1:\n{}dec %rdi\njne 1b\n{}ret\n", body, has_.avx ? "vzeroupper\n" : "");
   }
 
   [[nodiscard]] std::string call_loop(const std::string& name, const InstructionClass& type,

@@ -36,7 +36,7 @@ Phrase why_unmodelled(const KernelPrediction& kernel, const Prediction& predicti
 }
 
 KernelResult score_kernel(const MeasuredRun& run, const MeasuredKernel& measured,
-                          const Prediction& prediction) {
+                          const Prediction& prediction, const Ranges* ranges) {
   KernelResult result{.run = run.key,
                       .sizes = run.sizes,
                       .kernel = measured.name,
@@ -56,6 +56,10 @@ KernelResult score_kernel(const MeasuredRun& run, const MeasuredKernel& measured
   result.cycles.predicted = kernel->timing->cycles;
   result.seconds.predicted = kernel->timing->seconds;
   result.intensity = cache_aware_intensity(*kernel, prediction);
+  if (ranges == nullptr) return result;
+  const Range& range = ranges->kernels[kernel - prediction.kernels.begin()];
+  result.range = {result.cycles.predicted * (range.low / result.seconds.predicted),
+                  result.cycles.predicted * (range.high / result.seconds.predicted)};
   return result;
 }
 
@@ -121,10 +125,14 @@ void add_summary(Validation& validation, std::string group, std::vector<double> 
 void summarise_validation(Validation& validation) {
   const auto add_kernels = [&](std::string group, const auto& belongs) {
     std::vector<double> errors;
+    double inside = 0;
     for (const KernelResult& kernel : validation.kernels) {
-      if (kernel.scored() && belongs(kernel.run)) errors.push_back(kernel.cycles.error());
+      if (!kernel.scored() || !belongs(kernel.run)) continue;
+      errors.push_back(kernel.cycles.error());
+      inside += kernel.range.holds(kernel.cycles.measured) ? 1 : 0;
     }
-    add_summary(validation, std::move(group), std::move(errors));
+    add_summary(validation, std::move(group), errors);
+    if (!errors.empty()) validation.summaries.back().in_range = inside / static_cast<double>(errors.size());
   };
   for (const std::string& suite : chosen_suites({})) {
     add_kernels(suite, [&](const RunKey& run) { return run.suite == suite; });
@@ -146,7 +154,7 @@ double Validation::worst_error() const {
 }
 
 Validation score_validation(const Record& record, std::span<const Prediction> predictions,
-                            const std::string& machine) {
+                            const std::string& machine, std::span<const Ranges> ranges) {
   Validation validation{.machine = machine, .conditions = record.conditions, .warnings = record.warnings};
   if (constexpr double mostly = 0.5; record.conditions.crowded > mostly) {
     validation.warnings.emplace_back(
@@ -157,7 +165,8 @@ Validation score_validation(const Record& record, std::span<const Prediction> pr
   for (std::size_t i = 0; i < record.runs.size(); ++i) {
     const MeasuredRun& run = record.runs[i];
     for (const MeasuredKernel& kernel : run.kernels) {
-      validation.kernels.push_back(score_kernel(run, kernel, predictions[i]));
+      validation.kernels.push_back(
+          score_kernel(run, kernel, predictions[i], ranges.empty() ? nullptr : &ranges[i]));
     }
     const auto time = time_of(std::span(validation.kernels).last(run.kernels.size()), predictions[i]);
     if (!time) continue;

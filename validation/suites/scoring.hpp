@@ -4,12 +4,13 @@
 #include <span>
 
 #include "engine/predict/prediction.hpp"
+#include "engine/predict/ranges.hpp"
 #include "validation/suites/record.hpp"
 
 namespace cyclecast {
 
 // `predictions` are by the record's runs.
 [[nodiscard]] Validation score_validation(const Record& record, std::span<const Prediction> predictions,
-                                          const std::string& machine);
+                                          const std::string& machine, std::span<const Ranges> ranges = {});
 
 }  // namespace cyclecast

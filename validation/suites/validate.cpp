@@ -98,9 +98,12 @@ Validation validate_host(const Machine& machine, const ValidationOptions& option
                                           machine.target.cpu, host_target().cpu));
   }
   std::vector<Prediction> predictions;
-  for (Measurement& measurement : measurements)
+  std::vector<Ranges> ranges;
+  for (Measurement& measurement : measurements) {
     predictions.push_back(std::move(measurement.explanation.prediction));
-  return score_validation(record, predictions, machine.name);
+    ranges.push_back(std::move(measurement.explanation.ranges));
+  }
+  return score_validation(record, predictions, machine.name, ranges);
 }
 
 Validation validate_record(const Machine& machine, Record record, const ValidationOptions& options,
@@ -120,12 +123,16 @@ Validation validate_record(const Machine& machine, Record record, const Validati
   }
   const CaseTrials cases(record.runs, machine, progress);
   std::vector<Prediction> predictions;
+  std::vector<Ranges> ranges;
   std::map<const Build*, Planner> planners;
   for (const auto& [build, same_machine, conditions] : cases.trials()) {
     const Planner& planner = planners.try_emplace(build, build->program, build->target).first->second;
-    predictions.push_back(evaluate(planner.plan(machine, conditions), machine, conditions));
+    const Plan plan = planner.plan(machine, conditions);
+    const PlanTraffic traffic(plan, machine, conditions);
+    predictions.push_back(evaluate(traffic));
+    ranges.push_back(ranges_of(predictions.back(), traffic, &planner));
   }
-  return score_validation(record, predictions, machine.name);
+  return score_validation(record, predictions, machine.name, ranges);
 }
 
 }  // namespace cyclecast

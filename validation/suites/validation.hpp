@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/predict/uncertainty.hpp"
 #include "engine/support/phrase.hpp"
 #include "engine/support/units.hpp"
 
@@ -45,6 +46,7 @@ struct KernelResult {
   double spread = 0;       // Between the samples' quartiles, as a share of their median.
   FlopsPerByte intensity;  // Cache-aware: per byte that the core loads and stores.
   std::optional<FlopsPerByte> published_intensity;
+  Ends<CyclesPerCl> range;  // Of the prediction.
 
   [[nodiscard]] bool scored() const { return failure.empty(); }
   [[nodiscard]] std::string label() const { return kernel_label(kernel, run); }
@@ -76,6 +78,7 @@ struct ErrorSummary {
   std::string group;  // A suite, "one core", "all", or "speed-ups".
   int rows = 0;
   double mean = 0, median = 0, percentile_90 = 0, worst = 0;
+  std::optional<double> in_range;  // The share of the measurements that lie in their range.
 };
 
 struct MeasuringConditions {

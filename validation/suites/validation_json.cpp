@@ -39,7 +39,10 @@ Json kernel_json(const KernelResult& result, const Vocabulary& words) {
               {"measured_seconds", positive_or_null(result.seconds.measured)},
               {"spread", result.spread}});
   if (result.scored()) {
-    row.update({{"error", result.cycles.error()}, {"bound", result.bound}, {"intensity", result.intensity}});
+    row.update({{"error", result.cycles.error()},
+                {"range", range_json(result.range)},
+                {"bound", result.bound},
+                {"intensity", result.intensity}});
   } else {
     row["reason"] = result.failure.text(words);
   }
@@ -59,9 +62,14 @@ Json redesign_json(const RedesignResult& result) {
 }
 
 Json summary_json(const ErrorSummary& summary) {
-  const auto& [group, rows, mean, median, p90, worst] = summary;
-  return {{"group", group},   {"rows", rows}, {"mean", mean},
-          {"median", median}, {"p90", p90},   {"worst", worst}};
+  const auto& [group, rows, mean, median, p90, worst, in_range] = summary;
+  return {{"group", group},
+          {"rows", rows},
+          {"mean", mean},
+          {"median", median},
+          {"p90", p90},
+          {"worst", worst},
+          {"in_range", or_null(in_range)}};
 }
 
 double figure_in(const Json& value, double least, double most) {

@@ -91,10 +91,10 @@ void write_redesigns(std::ostream& out, const Validation& validation) {
 
 void write_summaries(std::ostream& out, const Validation& validation) {
   if (validation.summaries.empty()) return;
-  Table table("lrrrrr", {"", "rows", "mean", "median", "90th percentile", "worst"});
-  for (const auto& [group, rows, mean, median, percentile_90, worst] : validation.summaries) {
+  Table table("lrrrrrr", {"", "rows", "mean", "median", "90th percentile", "worst", "in range"});
+  for (const auto& [group, rows, mean, median, percentile_90, worst, in_range] : validation.summaries) {
     table.add({group, std::to_string(rows), share_text(mean), share_text(median), share_text(percentile_90),
-               share_text(worst)});
+               share_text(worst), in_range ? percent_text(*in_range) : ""});
   }
   write_section(out, "Error: |predicted - measured| / measured", table);
 }

@@ -7,13 +7,12 @@
 
 #include <algorithm>
 #include <cstring>
-#include <filesystem>
 #include <fstream>
-#include <limits>
 #include <memory>
 
 #include "engine/support/error.hpp"
 #include "validation/diagnostics.hpp"
+#include "validation/timing/control_group.hpp"
 
 namespace cyclecast {
 namespace {
@@ -62,11 +61,16 @@ Host read_host() {
                            .domain = hwloc_bitmap_first(core->nodeset)});
     if (found.cores.size() > 1) continue;
     found.caches = caches_above(core);
+    found.threads_per_core = std::clamp(hwloc_bitmap_weight(core->cpuset), 1, 8);
     if (const char* model = socket ? hwloc_obj_get_info_by_name(socket, "CPUModel") : nullptr) {
       found.model = model;
     }
   }
   if (found.cores.empty()) throw Unsupported(says::host_topology_unknown({}));
+  // More busy cores than the quota allows would be throttled.
+  const double allowed = std::max(1.0, control_group_limits().cores);
+  if (allowed < static_cast<double>(found.cores.size()))
+    found.cores.resize(static_cast<std::size_t>(allowed));
   return found;
 }
 
@@ -74,22 +78,6 @@ int host_vector_bits() {
   if (host_has("sve")) return 8 * (prctl(PR_SVE_GET_VL) & PR_SVE_VL_LEN_MASK);
   if (host_has("avx512f")) return 512;
   return host_has("avx") ? 256 : 128;
-}
-
-// The tightest limit of our control group and those above it.
-double control_group_limit() {
-  double tightest = std::numeric_limits<double>::max();
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::")) continue;
-    std::filesystem::path folder = "/sys/fs/cgroup";
-    for (const auto& part : std::filesystem::path("." + line.substr(3))) {
-      folder /= part;
-      if (double limit = 0; std::ifstream(folder / "memory.max") >> limit)
-        tightest = std::min(tightest, limit);
-    }
-  }
-  return tightest;
 }
 
 }  // namespace
@@ -116,7 +104,7 @@ Bytes available_memory() {
   for (std::string word; info >> word;) {
     if (word == "MemAvailable:") info >> kibibytes;
   }
-  return {std::min(1024 * kibibytes, control_group_limit())};
+  return {std::min(1024 * kibibytes, control_group_limits().memory.value)};
 }
 
 Pin::Pin(const std::vector<int>& cores) {

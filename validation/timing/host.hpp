@@ -26,6 +26,7 @@ struct Host {
   std::string model;
   std::vector<HostCore> cores;    // Neighbours first: cores that share a cache or a domain are adjacent.
   std::vector<HostCache> caches;  // The first core's data caches, from the core outwards.
+  int threads_per_core = 1;
 };
 
 // Read once, on the first call of either this or Pin.

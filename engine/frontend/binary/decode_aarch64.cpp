@@ -56,8 +56,12 @@ class Aarch64Instruction {
 
   void decode() {
     classify();
-    if (has({"ld", "st"}) && (view_.description.mayLoad() || view_.description.mayStore()))
-      return describe_access();
+    const bool is_atomic = has({"cas", "swp", "ldadd", "stadd", "ldclr", "stclr", "ldeor", "steor", "ldset",
+                                "stset", "ldsm", "stsm", "ldum", "stum"});
+    const bool accesses = has({"ld", "st"}) && (view_.description.mayLoad() || view_.description.mayStore());
+    if (accesses) describe_access();
+    if (is_atomic) decoded_.type.kind = atomic;
+    if (accesses) return;
     view_.list_registers(decoded_);
     if (view_.results() == 0 || view_.whole(0) == reg::none) return;
     if (auto assignment =

@@ -27,6 +27,10 @@ class X86Instruction {
     if (vector_bytes_ == 0) describe_general();
     if (vector_bytes_ > 0 && is_any(stem_, {"movq", "movd"})) assign({.a = source(0)});
     break_false_dependencies();
+    describe_flags();
+    const bool swaps_with_memory = stem_ == "xchg" && address_ >= 0;
+    if (swaps_with_memory || (decoded_.access && decoded_.shown.text.starts_with("lock")))
+      decoded_.type.kind = atomic;
   }
 
  private:
@@ -286,6 +290,23 @@ class X86Instruction {
     std::erase(decoded_.writes, reg::stack_pointer);
   }
 
+  // Cores rename the carry apart from the other flags.
+  void describe_flags() {
+    if (has({"j", "cmov", "set"})) {
+      constexpr int below = 2, not_below = 3, not_above = 6, above = 7;  // As encoded.
+      const auto condition = view_.immediate(view_.operands() - 1);
+      decoded_.flags_read = condition == below || condition == not_below   ? Flags::carry
+                            : condition == above || condition == not_above ? Flags::all
+                                                                           : Flags::others;
+    }
+    if (is_any(stem_, {"adc", "sbb", "adcx"})) decoded_.flags_read = Flags::carry;
+    if (is_any(stem_, {"adcx", "clc", "stc", "bt", "bts", "btr", "btc"}))
+      decoded_.flags_written = Flags::carry;
+    if (stem_ == "adox") decoded_.flags_read = Flags::others;
+    if (is_any(stem_, {"inc", "dec", "adox"})) decoded_.flags_written = Flags::others;
+    decoded_.merges = view_.results() > 0 && starts_with_any(view_.opcode, {"SETCC", "MOV8r", "MOV16r"});
+  }
+
   void break_false_dependencies() {
     if (has({"vzero"})) {
       decoded_.type.kind = nop;
@@ -295,8 +316,7 @@ class X86Instruction {
     if (address_ >= 0 || is_masked() || last < 2) return;
     const bool same_sources = view_.is_register(last) && view_.name(last) == view_.name(last - 1);
     const bool zeroes = same_sources && (has({"xor", "pxor", "psub"}) || stem_ == "sub");
-    const bool all_ones = (same_sources && has({"pcmpeq", "kxnor"})) ||
-                          (has({"pternlog"}) && view_.immediate(last) % 256 == 255);
+    const bool all_ones = same_sources && has({"pcmpeq", "kxnor"});
     if (zeroes || all_ones) decoded_.reads.clear();
     if (zeroes) decoded_.type.kind = move;
   }

@@ -1,5 +1,6 @@
 #include "engine/frontend/binary/decoder.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <algorithm>
@@ -35,6 +36,29 @@ Flow flow_of(const llvm::MCInstrDesc& description, std::string_view mnemonic) {
 OnNan way_on_nan(std::string_view branch) {
   if (starts_with_any(branch, {"jp ", "b.vs "})) return OnNan::branches;
   return starts_with_any(branch, {"jnp ", "b.vc "}) ? OnNan::falls_through : OnNan::neither;
+}
+
+int general_bits(const InstructionView& view) {
+  const bool x86 = view.mc.triple.isX86();
+  const std::string_view opcode = view.opcode;
+  if (!x86) return view.name(0).starts_with('W') ? 32 : 64;
+  // LLVM's name has the width of the result first: MOVZX32rm8.
+  const auto digits = opcode.substr(std::min(opcode.find_first_of("1368"), opcode.size()));
+  return digits.starts_with("8") ? 8 : digits.starts_with("16") ? 16 : digits.starts_with("32") ? 32 : 64;
+}
+
+Mnemonic mnemonic_of(const InstructionView& view, const Decoded& decoded, llvm::StringRef spelt) {
+  using enum Mnemonic::Form;
+  constexpr int narrowest_vector = 128;
+  const bool is_vector = std::ranges::any_of(decoded.reads, reg::is_vector) ||
+                         std::ranges::any_of(decoded.writes, reg::is_vector);
+  const bool ends_in_number = view.operands() > 0 && !view.is_register(view.operands() - 1);
+  return {spelt.take_while(llvm::isAlnum).str(),
+          decoded.access   ? (decoded.access->operand.stores ? store : load)
+          : ends_in_number ? immediate
+                           : any,
+          is_vector || decoded.type.bits > 0 ? std::max(narrowest_vector, decoded.type.bits)
+                                             : general_bits(view)};
 }
 
 // A call overwrites what the System V and Arm procedure call standards do not preserve.
@@ -149,6 +173,8 @@ Decoded Decoder::decode(const llvm::MCInst& inst, std::string text, SymbolRefere
                   .mc = std::make_shared<llvm::MCInst>(inst),
                   .flow = flow_of(view.description, spelling.mnemonic)};
   (x86 ? decode_x86 : decode_aarch64)(view, decoded);
+  decoded.mnemonic =
+      mnemonic_of(view, decoded, x86 ? intel_printer_->getMnemonic(inst).first : spelling.mnemonic.c_str());
 
   decoded.shown.branches = decoded.flow == Flow::branch || decoded.flow == Flow::computed_jump;
   if (decoded.flow == Flow::branch) decoded.on_nan = way_on_nan(decoded.shown.text);

@@ -30,7 +30,8 @@ constexpr Register none = -1, first_general = 0, stack_pointer = 31, first_vecto
 constexpr Register flags = 80;
 // Stand-ins for the words that an instruction loads and stores, the second of each for pairs.
 constexpr Register loaded = 81, loaded_second = 82, stored = 83, stored_second = 84;
-constexpr int count = 85;
+constexpr Register carry = 85;  // To time x86 code, which can read and write it apart from the other flags.
+constexpr int count = 86;
 
 constexpr bool is_general(Register which) { return which >= first_general && which < first_vector; }
 constexpr bool is_vector(Register which) { return which >= first_vector && which < first_mask; }
@@ -66,6 +67,8 @@ enum class Flow { next, call, branch, jump, computed_jump, leave, stop };
 
 enum class OnNan { neither, branches, falls_through };
 
+enum class Flags { all, carry, others };
+
 struct Decoded {
   Instruction shown;
   std::shared_ptr<const llvm::MCInst> mc;  // Null for bytes that are no instruction.
@@ -73,8 +76,11 @@ struct Decoded {
   int target = -1;                // Of a jump or branch within its section: an index into the listing.
   OnNan on_nan = OnNan::neither;  // If a branch tests for nothing but unordered operands.
 
-  InstructionClass type;    // Of what it does beyond its access; load or store if nothing.
-  bool sums_lanes = false;  // Takes longer than its class.
+  InstructionClass type;  // Of what it does beyond its access; load or store if nothing.
+  Mnemonic mnemonic;
+  Flags flags_read = Flags::all, flags_written = Flags::all;  // If it reads or writes any.
+  bool merges = false;                                        // It writes only a part of a general register.
+  bool sums_lanes = false;                                    // Takes longer than its class.
   bool is_x87 = false;
   bool is_prefix = false;  // SVE's movprfx, which the core merges into the next instruction.
   BranchFusion fuses_from = BranchFusion::none;  // The least kind of fusion that joins it to a branch.

@@ -56,13 +56,11 @@ std::vector<std::vector<Register>> map_whole_registers(const llvm::MCRegisterInf
   throw Unsupported(says::llvm_failed({}, reason));
 }
 
-void initialise_llvm_targets() {
-  LLVMInitializeX86TargetInfo();
-  LLVMInitializeX86TargetMC();
+void initialise_llvm_readers() {
+  initialise_llvm_targets();
   LLVMInitializeX86AsmParser();
   LLVMInitializeX86Disassembler();
-  LLVMInitializeAArch64TargetInfo();
-  LLVMInitializeAArch64TargetMC();
+
   LLVMInitializeAArch64AsmParser();
   LLVMInitializeAArch64Disassembler();
   llvm::remove_fatal_error_handler();
@@ -70,7 +68,7 @@ void initialise_llvm_targets() {
 }
 
 McTarget make_mc_target(Isa isa) {
-  [[maybe_unused]] static const bool initialised = (initialise_llvm_targets(), true);
+  [[maybe_unused]] static const bool initialised = (initialise_llvm_readers(), true);
   McTarget target{.triple = llvm::Triple(Target{isa}.triple())};
   std::string problem;
   target.factory = llvm::TargetRegistry::lookupTarget(target.triple, problem);

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include <llvm/IR/Dominators.h>
@@ -18,6 +19,9 @@ enum class Update { passes_on, sum, product, extreme, bit_and, bit_or, bit_xor, 
 using RunningValues = llvm::SetVector<const llvm::Value*>;
 
 Update update_by_call(const llvm::CallInst& call, unsigned operand) {
+  // Empty assembly only hides a value from the optimiser.
+  if (const auto* text = llvm::dyn_cast<llvm::InlineAsm>(call.getCalledOperand()))
+    return text->getAsmString().empty() ? Update::passes_on : Update::other;
   llvm::StringRef name = call.getCalledOperand()->getName();
   if (name.starts_with("llvm.fmuladd") || name.starts_with("llvm.fma."))
     return operand == 2 ? Update::sum : Update::other;

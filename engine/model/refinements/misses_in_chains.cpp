@@ -10,12 +10,16 @@ static void apply_misses_in_chains(const OneCore& core, Terms& terms) {
   const DependencyChain& chain = core.work.chain;
   if (chain.in_flight == 0) return;
   const double count = core.work.iterations / chain.iterations;
-  terms.chains = chain.latency * count / chain.in_flight;
+  // The pipeline may have shown more of them to overlap.
+  const double in_flight = terms.arithmetic.value > 0
+                               ? std::max(chain.in_flight, chain.latency * count / terms.arithmetic)
+                               : chain.in_flight;
+  terms.chains = chain.latency * count / in_flight;
   for (LinkTerms& level : terms.links) {
     const double misses = core.traffic[level.link].scattered / core.machine.line;
     const double chains_that_miss = count * -std::expm1(-misses / count);
     const Cycles further = std::max(Cycles{}, core.latency_of(level.link + 1) - core.latency_of(level.link));
-    level.in_chains = further * chains_that_miss / chain.in_flight;
+    level.in_chains = further * chains_that_miss / in_flight;
   }
 }
 

@@ -5,7 +5,8 @@
 namespace cyclecast {
 
 static void apply_scattered_misses(const OneCore& core, Terms& terms) {
-  const double in_flight = core.work.chases_pointers ? 1 : core.machine.refinements.outstanding_misses;
+  const double in_flight =
+      core.work.chases_pointers ? core.work.siblings : core.machine.refinements.outstanding_misses;
   for (LinkTerms& level : terms.links)
     level.misses += core.miss_penalty(level.link, level.scattered(), in_flight);
 }

@@ -5,10 +5,14 @@
 namespace cyclecast {
 
 static void apply_write_allocate_evasion(const OneCore& core, Terms& terms) {
-  if (!core.reaches_memory()) return;
-  LinkTerms& memory = terms.links.back();
-  memory.own = evaded(core.machine, memory.link, memory.own, core.evasion);
-  memory.transfer = link_time(core.machine, memory.link, memory.own, core.clock);
+  for (LinkTerms& level : terms.links) {
+    // What a core does by itself, it also does to the lines of the last cache.
+    const bool from_memory = ends_at_memory(core.machine, level.link);
+    if (!from_memory && !ends_at_memory(core.machine, level.link + 1)) continue;
+    const double share = from_memory ? core.evasion : core.machine.memory.evasion_one_core;
+    level.own = without_allocates(level.own, share * core.work.whole_line_stores);
+    if (from_memory) level.transfer = link_time(core.machine, level.link, level.own, core.clock);
+  }
 }
 
 extern const RefinementRule write_allocate_evasion{"write-allocate evasion", apply_write_allocate_evasion};

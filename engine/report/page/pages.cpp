@@ -38,7 +38,7 @@ std::string predicted_answer(const Prediction& prediction) {
   return fmt::format("{} takes {} on {}.", per, readable(*prediction.total.seconds), team);
 }
 
-std::vector<std::string> predicted_findings(const Explanation& explanation) {
+std::vector<std::string> predicted_findings(const Explanation& explanation, const Vocabulary& words) {
   const Prediction& prediction = explanation.prediction;
   std::vector<std::string> sentences;
   const bool several = prediction.loops.size() > 1;
@@ -48,6 +48,8 @@ std::vector<std::string> predicted_findings(const Explanation& explanation) {
         (several ? fmt::format("The main loop is {}. ", loop_labels(prediction, {loop})) : "") +
         verdict_on(explanation, loop));
   }
+  if (prediction.takes_time())
+    sentences.push_back(range_sentence(explanation.ranges.total, explanation.machine, words));
   if (explanation.speed_ups.size() > 1) {
     sentences.push_back(fmt::format(
         "If the loops run in parallel as assumed below, {} cores are {:.1f} times as fast as one.",
@@ -125,7 +127,7 @@ std::string prediction_page(const Exhibit& exhibit, const Vocabulary& words) {
   const Prediction& prediction = exhibit.explanation.prediction;
   if (prediction.program->run) return run_page(exhibit, words);
   Page page(page_title("Prediction", prediction));
-  page.verdict(predicted_answer(prediction), predicted_findings(exhibit.explanation));
+  page.verdict(predicted_answer(prediction), predicted_findings(exhibit.explanation, words));
   add_unsupported_loops(page, prediction, words);
   page.heading("Where the time goes");
   if (prediction.kernels.size() > 1) add_kernel_table(page, exhibit.explanation);

@@ -59,7 +59,7 @@ void add_profiled_loop(Page& page, const Exhibit& exhibit, const ProfiledLoop& p
 
 void add_profile(Page& page, const Exhibit& exhibit, const Vocabulary& words, std::size_t opening) {
   const Prediction& prediction = exhibit.explanation.prediction;
-  const std::vector<ProfileRow> profile = profile_of(prediction);
+  const std::vector<ProfileRow> profile = profile_of(prediction, exhibit.explanation.ranges);
   const auto bar = [&](std::string name, Seconds time, std::string nature) {
     return Page::Bar{std::move(name), time / profile.front().seconds, readable(time),
                      percent_text(time / prediction.total.modelled), std::move(nature)};
@@ -96,11 +96,15 @@ void add_profile_and_assumptions(Page& page, const Exhibit& exhibit, const Vocab
 std::string run_page(const Exhibit& exhibit, const Vocabulary& words) {
   const Prediction& prediction = exhibit.explanation.prediction;
   Page page(fmt::format("Prediction: {} on {}", name_of(*prediction.program), prediction.machine));
+  const Explanation& explanation = exhibit.explanation;
+  std::vector sentences{verdict_on(profile_of(prediction, explanation.ranges))};
+  if (prediction.takes_time())
+    sentences.push_back(range_sentence(explanation.ranges.total, explanation.machine, words));
   page.verdict(prediction.total.seconds
                    ? fmt::format("The whole run takes {} on {}.", readable(*prediction.total.seconds),
                                  team_text(prediction))
                    : "No total" + modelled_clause(prediction) + ".",
-               {verdict_on(profile_of(prediction))});
+               sentences);
   add_unsupported_loops(page, prediction, words);
   page.heading("Where the time goes");
   add_profile_and_assumptions(page, exhibit, words);

@@ -90,19 +90,19 @@ void add_model_pictures(Page& page, const Exhibit& exhibit) {
 
 void add_kernel_table(Page& page, const Explanation& explanation) {
   const Prediction& prediction = explanation.prediction;
-  Table table("lrrrrlr", {"kernel", "calls", "time", "share", "cy/CL", "bound by",
-                          "speed-up on " + counted(explanation.machine.topology.cores_per_socket, "core")});
+  Table table("lrrrrrlr", {"kernel", "calls", "time", "range", "share", "cy/CL", "bound by",
+                           "speed-up on " + counted(explanation.machine.topology.cores_per_socket, "core")});
   for (std::size_t i = 0; i < prediction.kernels.size(); ++i) {
     const KernelPrediction& kernel = prediction.kernels[i];
     if (!kernel.timing) {
-      table.add({kernel.name, grouped(kernel.calls), "", "", "", "not modelled"});
+      table.add({kernel.name, grouped(kernel.calls), "", "", "", "", "not modelled"});
       continue;
     }
     const Timing& timing = *kernel.timing;
     table.add(
         {kernel.name, grouped(kernel.calls), prediction.sized ? readable(timing.seconds) : "",
-         share_text(timing.seconds, prediction), figure(timing.cycles.value),
-         std::string(name_of(timing.bound)),
+         spread_text(explanation.ranges.kernels[i]), share_text(timing.seconds, prediction),
+         figure(timing.cycles.value), std::string(name_of(timing.bound)),
          fmt::format("{:.1f}", on_one_socket(explanation.kernels[i].scaling.points, explanation).speed_up)});
   }
   page.table(table);

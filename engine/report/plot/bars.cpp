@@ -9,7 +9,7 @@ constexpr double lane_height = 17, row_gap = 14, text_gap = 6, bar_text_size = 1
 
 double row_length(const BarRow& row) {
   double length = row.mark.value_or(0);
-  for (const Lane& lane : row.lanes) length = std::max(length, lane.length());
+  for (const Lane& lane : row.lanes) length = std::max({length, lane.length(), lane.high});
   return length;
 }
 
@@ -26,7 +26,7 @@ double axis_end(const Bars& bars) {
   };
   for (const BarRow& row : bars.rows) {
     make_room(row_length(row), row.mark_text);
-    for (const Lane& lane : row.lanes) make_room(lane.length(), lane.text);
+    for (const Lane& lane : row.lanes) make_room(std::max(lane.length(), lane.high), lane.text);
   }
   return end;
 }
@@ -58,7 +58,16 @@ void add_lane(Chart& chart, const Lane& lane, double top) {
     }
     start += segment.length;
   }
-  add_text_after(chart, {start, middle}, lane.text);
+  if (lane.high > lane.low) {
+    constexpr double tip = 3;
+    chart.series.back().paths.push_back({{lane.low, middle + tip},
+                                         {lane.low, middle - tip},
+                                         {lane.low, middle},
+                                         {lane.high, middle},
+                                         {lane.high, middle - tip},
+                                         {lane.high, middle + tip}});
+  }
+  add_text_after(chart, {std::max(start, lane.high), middle}, lane.text);
 }
 
 }  // namespace

@@ -17,7 +17,8 @@ struct Segment {
 
 struct Lane {
   std::vector<Segment> segments;
-  std::string text;  // After its end.
+  std::string text;          // After its end.
+  double low = 0, high = 0;  // A range round its end, if it has one.
 
   [[nodiscard]] double length() const;
 };

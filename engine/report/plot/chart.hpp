@@ -52,7 +52,7 @@ constexpr std::size_t most_series = 12;
 [[nodiscard]] Pen series_pen(std::size_t index);
 [[nodiscard]] Marker hollow(Marker marker);
 
-struct Range {
+struct Whisker {
   double x = 0, y = 0, low = 0, high = 0;
 };
 
@@ -62,7 +62,7 @@ struct Series {
   Pen pen;
   std::vector<std::vector<Point>> paths;
   std::vector<Box> boxes;
-  std::vector<Range> ranges;
+  std::vector<Whisker> ranges;
 };
 
 enum class Align { left, centre, right };

@@ -58,7 +58,7 @@ Chart ecm_chart(const Exhibit& exhibit) {
   const Machine& machine = exhibit.explanation.machine;
   Bars bars{.title = fmt::format("ECM terms: {}, one core", subject_of(prediction)),
             .axis = "Cycles per cache line of work",
-            .mark_title = "prediction",
+            .mark_title = "prediction, range",
             .kinds = term_kinds(machine),
             .notes = {"Bars above each other overlap in time; bars in a line add up. Refinements, "
                       "such as one core's limited misses in flight, are listed in the report."}};
@@ -82,6 +82,12 @@ Chart ecm_chart(const Exhibit& exhibit) {
   for (const int loop : loops) times.push_back(prediction.loops[loop].seconds());
   for (const std::size_t i : longest(times, 2 * most_series, bars.notes)) {
     bars.rows.push_back(ecm_row(names[i], prediction.loops[loops[i]].result->ecm, machine, bars.kinds));
+    const Range& range = exhibit.explanation.ranges.loops[loops[i]];
+    BarRow& row = bars.rows.back();
+    if (range.high.value <= 0) continue;
+    Lane& lane = *std::ranges::max_element(row.lanes, {}, &Lane::length);
+    lane.low = *row.mark * (range.low / range.causes.time());
+    lane.high = *row.mark * (range.high / range.causes.time());
   }
   return bar_chart(bars);
 }

@@ -17,9 +17,12 @@ std::vector<SegmentKind> team_kinds(std::string team) {
   return {{"one core", colour::sky}, {std::move(team), colour::blue}};
 }
 
-BarRow gain_row(std::string name, Gain gain) {
-  const auto lane = [](TeamLane kind, double value) { return Lane{{{kind, value}}, factor_text(value)}; };
-  return {std::move(name), {lane(one_core_lane, gain.one_core), lane(team_lane, gain.team)}};
+BarRow gain_row(std::string name, Gain gain, ByTeam<Ends<double>> range = {}) {
+  const auto lane = [](TeamLane kind, double value, Ends<double> ends) {
+    return Lane{{{kind, value}}, factor_text(value), ends.low, ends.high};
+  };
+  return {std::move(name),
+          {lane(one_core_lane, gain.one_core, range.one_core), lane(team_lane, gain.team, range.team)}};
 }
 
 Bars gain_bars(const Advice& advice, std::string_view title) {
@@ -34,7 +37,10 @@ Lane compared_lane(TeamLane kind, const ComparedRun& run, bool per_iteration) {
       fmt::format("{}{} on {}, {}-bound", readable(*run.seconds), per_iteration ? "/it" : "",
                   counted(run.cores, "core"), name_of(run.bound.value_or(BoundBy::core)));
   if (!run.speed_up) return {.text = facts};
-  return {{{kind, *run.speed_up}}, fmt::format("{:.2f}x: {}", *run.speed_up, facts)};
+  return {{{kind, *run.speed_up}},
+          fmt::format("{:.2f}x: {}", *run.speed_up, facts),
+          run.speed_up_range->low,
+          run.speed_up_range->high};
 }
 
 }  // namespace
@@ -42,11 +48,13 @@ Lane compared_lane(TeamLane kind, const ComparedRun& run, bool per_iteration) {
 Chart gains_chart(const Advice& advice) {
   constexpr std::size_t most_rows = 20;
   Bars bars = gain_bars(advice, "Gains from changing the code");
+  if (!advice.changes.empty()) bars.mark_title = "range";
   bars.rows.push_back(gain_row("as it is", {1, 1}));
   for (std::size_t i = 0; i < std::min(advice.changes.size(), most_rows); ++i) {
     const Change& change = advice.changes[i];
     const std::string place = change.kernel.empty() ? "" : ": " + change.kernel;
-    bars.rows.push_back(gain_row(fmt::format("{}. {}{}", i + 1, change.kind, place), change.gain));
+    bars.rows.push_back(
+        gain_row(fmt::format("{}. {}{}", i + 1, change.kind, place), change.gain, change.gain_range));
   }
   if (advice.changes.size() > most_rows) {
     bars.notes.push_back(fmt::format("Only the {} best of {} are shown.", most_rows, advice.changes.size()));
@@ -69,6 +77,7 @@ Chart comparison_chart(const Comparison& comparison) {
   Bars bars{
       .title = fmt::format("Speed-up over {} on {}", shortened(first.variant, 320), shortened(first.machine)),
       .axis = "Speed-up: one core against one core, team against team",
+      .mark_title = "range",
       .kinds = team_kinds("team")};
   for (const ComparedCase& one : comparison.cases) {
     const std::string name = comparison.machines == 1   ? one.variant

@@ -111,7 +111,7 @@ std::string data_of(const Chart& chart) {
     for (const Box& box : series.boxes) {
       data += fmt::format("{:g} {:g} {:g} {:g}\n", box.left, box.bottom, box.right, box.top);
     }
-    for (const Range& range : series.ranges) {
+    for (const Whisker& range : series.ranges) {
       data += fmt::format("{:g} {:g} {:g} {:g}\n", range.x, range.y, range.low, range.high);
     }
     for (const auto& path : series.paths) {

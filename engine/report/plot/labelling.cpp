@@ -75,7 +75,7 @@ Labeller::Labeller(Chart& chart) : chart_(chart) {
         rectangle(chart.pixel(value), 0, {-marker_radius, -marker_radius, marker_radius, marker_radius}));
   };
   for (const Series& series : chart.series) {
-    for (const Range& range : series.ranges) add_marker({range.x, range.y});
+    for (const Whisker& range : series.ranges) add_marker({range.x, range.y});
     for (const auto& path : series.paths) {
       for (std::size_t i = 0; i < path.size(); ++i) {
         if (series.pen.marker != Marker::none) add_marker(path[i]);

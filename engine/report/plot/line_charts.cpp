@@ -19,7 +19,7 @@ namespace {
 std::pair<double, double> extent_of(const std::vector<Series>& all) {
   std::vector<double> values;
   for (const Series& series : all) {
-    for (const Range& range : series.ranges) values.insert(values.end(), {range.y, range.low, range.high});
+    for (const Whisker& range : series.ranges) values.insert(values.end(), {range.y, range.low, range.high});
     for (const auto& path : series.paths) std::ranges::transform(path, std::back_inserter(values), &Point::y);
   }
   std::erase_if(values, [](double value) { return value <= 0; });
@@ -55,20 +55,26 @@ std::string line_name(const Sweep& sweep, const SweepPoint& point) {
 
 void add_sweep_line(Chart& chart, std::string title, std::span<const SweepPoint> points, std::size_t kernel,
                     SweptFigure figure) {
-  const Pen pen = series_pen(chart.series.size() / 2);
+  const Pen pen = series_pen(chart.series.size() / 3);
   Series predicted{std::move(title), pen, {{}}},
+      limits{.pen = {pen.colour, Marker::none, Dash::dotted, 1}, .paths = {{}, {}}},
       measured{.pen = {pen.colour, hollow(pen.marker), Dash::none, 1.2}};
   for (const SweepPoint& point : points) {
     const SweptKernel& swept = point.kernels[kernel];
     const double x = point.values.front(),
                  y = figure == SweptFigure::cycles ? swept.cycles.value : swept.seconds.value;
-    if (y > 0) predicted.paths.front().push_back({x, y});
+    if (y > 0) {
+      predicted.paths.front().push_back({x, y});
+      limits.paths[0].push_back({x, y * (swept.range.low / swept.seconds)});
+      limits.paths[1].push_back({x, y * (swept.range.high / swept.seconds)});
+    }
     const auto& timed = figure == SweptFigure::cycles ? swept.measured_cycles : swept.measured_seconds;
     if (timed && timed->value > 0)
       measured.ranges.push_back({x, timed->value, timed->lower_quartile, timed->upper_quartile});
   }
   chart.series.push_back(std::move(predicted));
   chart.series.push_back(std::move(measured));
+  chart.series.push_back(std::move(limits));
 }
 
 // Breaks of one name that lie close together, as those of a workload's kernels do, share a line.
@@ -148,6 +154,7 @@ Chart sweep_chart(const Sweep& sweep, SweptFigure figure) {
   if (figure == SweptFigure::seconds) {
     for (Tick& tick : chart.y.ticks) tick.text = readable(Seconds{tick.value});
   }
+  notes.emplace_back("Thin dotted lines bound each prediction's range.");
   if (sweep.has_measurements()) {
     notes.emplace_back(
         "Lines are predicted. Hollow marks are measured: the best decile, with a bar between the quartiles.");

@@ -184,7 +184,7 @@ class RooflineDrawing {
     for (const ComputeCeiling& ceiling : exhibit_.ceilings.compute)
       include(last_ridge, ceiling.rate.value / giga);
     for (const Series& series : chart_.series) {
-      for (const Range& range : series.ranges) {
+      for (const Whisker& range : series.ranges) {
         for (const double y : {range.y, range.low, range.high}) include(range.x, y);
       }
       for (const auto& path : series.paths) {
