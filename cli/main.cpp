@@ -20,8 +20,9 @@ ExitStatus fail(ExitStatus status, std::string_view message) {
 
 ExitStatus run_program(std::vector<std::string> words) {
   const std::vector<Subcommand> subcommands{
-      predict_command(), compare_command(),   sweep_command(),    advise_command(), machines_command(),
-      measure_command(), calibrate_command(), validate_command(), wrap_command(),   record_command(),
+      predict_command(),  compare_command(), sweep_command(),     advise_command(),
+      machines_command(), measure_command(), calibrate_command(), validate_command(),
+      score_command(),    wrap_command(),    record_command(),
   };
   try {
     const ExitStatus status = dispatch(subcommands, std::move(words));

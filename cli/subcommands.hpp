@@ -13,6 +13,7 @@ Subcommand machines_command();
 Subcommand measure_command();
 Subcommand calibrate_command();
 Subcommand validate_command();
+Subcommand score_command();
 Subcommand wrap_command();
 Subcommand record_command();
 

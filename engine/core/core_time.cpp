@@ -136,14 +136,14 @@ class LoopTimer {
   void translate() {
     if (loop_.instructions.size() > most_instructions_per_loop)
       throw Unsupported(says::too_many_instructions({}, most_instructions_per_loop));
-    bool after_store = false;
+    const DecodedAccess* before = nullptr;
     for (int index = 0; index < int(loop_.instructions.size()); ++index) {
       const int block = loop_.instructions[index].block;
       const bool is_call = !loop_.instructions[index].callee.empty();
       if (is_call && branching_.shares()[block] <= 0) continue;
       auto parts =
-          is_call ? std::vector{call(decoded(index))} : analysis_.core.translate(decoded(index), after_store);
-      if (const auto& access = decoded(index).access) after_store = access->operand.stores;
+          is_call ? std::vector{call(decoded(index))} : analysis_.core.translate(decoded(index), before);
+      if (const auto& access = decoded(index).access) before = &*access;
       if (fuses_with_next(index)) parts.back().demands.clear();
       if (index > 0 && fuses_with_next(index - 1)) parts.back().slots = 0;
       for (auto& part : parts) {

@@ -191,6 +191,12 @@ double LlvmCosts::micro_ops_of_fused_load() {
   return of_opcode(cached_opcode(*parts_->mc.opcodes, "ADD64rm")).value_or(Cost{}).slots - 1;
 }
 
+std::optional<Cost> LlvmCosts::of_masked_blend(int bits) {
+  return of_opcode(cached_opcode(*parts_->mc.opcodes, bits == 512   ? "VBLENDMPDZrrk"
+                                                      : bits == 256 ? "VBLENDMPDZ256rrk"
+                                                                    : "VBLENDMPDZ128rrk"));
+}
+
 PortSet LlvmCosts::integer_ports() {
   const auto opcode = cached_opcode(*parts_->mc.opcodes, target_.isa == Isa::x86_64 ? "ADD64rr" : "ADDXrr");
   return tightest_ports(of_opcode(opcode).value_or(Cost{}).demands);

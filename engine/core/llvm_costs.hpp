@@ -33,6 +33,8 @@ class LlvmCosts {
   [[nodiscard]] std::optional<Cost> of_access(const InstructionClass& type);
   // Of the same x86 instruction with a register for its memory operand, if there is one.
   [[nodiscard]] std::optional<Cost> of_register_form(const llvm::MCInst& inst);
+  // Of choosing lanes by an AVX-512 mask, which LLVM takes a masked move to do for nothing.
+  [[nodiscard]] std::optional<Cost> of_masked_blend(int bits);
   // The ports that can add two general registers.
   [[nodiscard]] PortSet integer_ports();
   // What an x86 memory operand adds to LLVM's count of micro-operations.

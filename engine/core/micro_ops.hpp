@@ -24,7 +24,7 @@ struct MicroOp {
   int instruction = 0, block = 0;
   InstructionClass type;
   std::vector<Demand> demands;
-  std::vector<Demand> stalled_loads;  // Those of a store's demands that keep loads from L1.
+  std::vector<Demand> stalled_loads;  // Those of its demands that keep loads from L1.
   double latency = 0;
   double slots = 0;
   double call_cycles = 0;

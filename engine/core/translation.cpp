@@ -20,6 +20,10 @@ InstructionClass access_class(InstructionKind kind, const DecodedAccess& access)
           bytes < 16 ? InstructionClass::scalar : 8 * int(std::bit_ceil(unsigned(bytes)))};
 }
 
+bool moves_by_mask(const Decoded& instruction) {
+  return instruction.type.kind == InstructionKind::blend && instruction.mnemonic.stem.starts_with("vmov");
+}
+
 std::vector<Register> with_flags_apart(std::vector<Register> registers, Flags used) {
   const auto flags = std::ranges::find(registers, reg::flags);
   if (flags == registers.end() || used == Flags::others) return registers;
@@ -58,7 +62,7 @@ class Core::Translator {
   [[nodiscard]] const PortModel& model() const { return model_; }
   [[nodiscard]] const LlvmCosts& costs() const { return costs_; }
 
-  std::vector<MicroOp> translate(const Decoded& instruction, bool after_store) {
+  std::vector<MicroOp> translate(const Decoded& instruction, const DecodedAccess* before) {
     refuse_if_absent(instruction);
     if (instruction.flow == Flow::call || instruction.flow == Flow::leave || instruction.flow == Flow::stop) {
       return {{.slots = 1, .outputs = with_flags_apart(instruction.writes, Flags::all)}};
@@ -68,10 +72,13 @@ class Core::Translator {
         instruction.type.kind != InstructionKind::load && instruction.type.kind != InstructionKind::store;
     std::vector<MicroOp> parts;
     if (access != nullptr && access->operand.loads) parts.push_back(load(instruction, computes));
+    if (!parts.empty() && access->general && before != nullptr && !before->general && !before->operand.stores)
+      stall_loads(parts.back(), access_class(InstructionKind::load, *before), false);
     if (computes) parts.push_back(computation(instruction));
     if (access != nullptr && access->operand.stores) {
       parts.push_back(store(instruction, computes));
-      stall_loads(parts.back(), after_store && !access->operand.loads);
+      stall_loads(parts.back(), parts.back().type,
+                  before != nullptr && before->operand.stores && !access->operand.loads);
     }
     if (access != nullptr && takes_indexed_slot(instruction)) parts.front().slots += 1;
     if (access != nullptr && access->written_back != reg::none) parts.push_back(write_back(instruction));
@@ -168,7 +175,9 @@ class Core::Translator {
 
   [[nodiscard]] Correction correction_of(const Decoded& instruction) const {
     if (instruction.type.kind != InstructionKind::atomic)
-      return model_.correction(instruction.mnemonic,
+      return model_.correction(moves_by_mask(instruction)
+                                   ? Mnemonic{"vblendmpd", {}, instruction.mnemonic.bits}
+                                   : instruction.mnemonic,
                                instruction.sums_lanes ? Correction{} : model_.correction(instruction.type));
     Correction correction = usual_atomic();
     correction.refine_with(model_.correction(instruction.type));
@@ -193,8 +202,7 @@ class Core::Translator {
     return entry->second = std::move(*cost);
   }
 
-  void stall_loads(MicroOp& store, bool in_burst) {
-    const auto& type = store.type;
+  void stall_loads(MicroOp& access, const InstructionClass& type, bool in_burst) {
     const auto correction = model_.correction(type);
     Cycles stall = correction.stalls_loads.value_or(Cycles{});
     if (in_burst) stall = correction.burst_stalls_loads.value_or(stall);
@@ -202,8 +210,8 @@ class Core::Translator {
     const PortSet ports =
         tightest_ports(access_cost({InstructionKind::load, type.precision, type.bits}).demands);
     if (ports == 0) return;
-    store.stalled_loads = {{ports, stall.value * std::popcount(ports)}};
-    store.demands.push_back(store.stalled_loads.front());
+    access.stalled_loads = {{ports, stall.value * std::popcount(ports)}};
+    access.demands.push_back(access.stalled_loads.front());
   }
 
   MicroOp transfer(InstructionKind kind, const Decoded& instruction) {
@@ -272,7 +280,8 @@ class Core::Translator {
   }
 
   MicroOp computation(const Decoded& instruction) {
-    auto cost = costs_.of(*instruction.mc);
+    auto cost = moves_by_mask(instruction) ? costs_.of_masked_blend(instruction.type.bits)
+                                           : costs_.of(*instruction.mc);
     if (!cost && instruction.type.kind == InstructionKind::atomic) cost.emplace();
     if (!cost) refuse(instruction, "has no scheduling data in LLVM's model of this CPU");
     const Correction correction = correction_of(instruction);
@@ -347,8 +356,8 @@ Core::~Core() = default;
 const PortModel& Core::model() const { return translator_->model(); }
 const std::vector<std::string>& Core::port_names() const { return translator_->costs().port_names(); }
 std::string Core::borrowed_from() const { return translator_->costs().borrowed_from(); }
-std::vector<MicroOp> Core::translate(const Decoded& instruction, bool after_store) {
-  return translator_->translate(instruction, after_store);
+std::vector<MicroOp> Core::translate(const Decoded& instruction, const DecodedAccess* before) {
+  return translator_->translate(instruction, before);
 }
 
 }  // namespace cyclecast

@@ -25,8 +25,8 @@ class Core {
   [[nodiscard]] std::string borrowed_from() const;
 
   // Throws Unsupported if the CPU lacks the instruction, or LLVM its scheduling data.
-  // `after_store`: the last access before it was a store.
-  [[nodiscard]] std::vector<MicroOp> translate(const Decoded& instruction, bool after_store);
+  // `before`: the last access before it, if any.
+  [[nodiscard]] std::vector<MicroOp> translate(const Decoded& instruction, const DecodedAccess* before);
 
  private:
   class Translator;

@@ -102,6 +102,8 @@ struct Refinements {
   // The share of that time which is saved when arithmetic spaces the loads out: padded streams.
   double paced_gain = 0;
 
+  int rule_left_out = -1;  // No key: a place in refinement_order, to see what that rule earns.
+
   bool operator==(const Refinements&) const = default;
 };
 

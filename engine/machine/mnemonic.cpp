@@ -19,7 +19,7 @@
 namespace cyclecast {
 namespace {
 
-constexpr std::array<std::string_view, 4> form_suffixes{"", "_imm", "_load", "_store"};
+constexpr std::array<std::string_view, 5> form_suffixes{"", "_imm", "_load", "_store", "_mask"};
 
 std::vector<std::string> list_stems(Isa isa) {
   initialise_llvm_targets();

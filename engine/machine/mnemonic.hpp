@@ -1,4 +1,4 @@
-// Single instructions, as a machine file names them: MNEMONIC[_imm|_load|_store][_BITS].
+// Single instructions, as a machine file names them: MNEMONIC[_imm|_load|_store|_mask][_BITS].
 #pragma once
 
 #include <compare>
@@ -12,7 +12,7 @@
 namespace cyclecast {
 
 struct Mnemonic {
-  enum class Form { any, immediate, load, store };
+  enum class Form { any, immediate, load, store, mask };  // The last: its result is a mask register.
 
   std::string stem;  // In Intel's syntax on x86, and without a condition: "cmov".
   Form form = Form::any;

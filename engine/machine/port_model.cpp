@@ -101,11 +101,11 @@ void read_corrections(const Setting& table, Isa isa, PortModel& model) {
       continue;
     }
     if (!named) {
-      entry.fail(
-          fmt::format("'{}' is no instruction class, nor a mnemonic that LLVM knows; write "
-                      "MNEMONIC[_imm|_load|_store][_BITS] or KIND[_int|_f32|_f64][_scalar|_128|_256|_512], "
-                      "and for KIND {}",
-                      name, suggest(name.substr(0, name.find('_')), instruction_kind_names)));
+      entry.fail(fmt::format(
+          "'{}' is no instruction class, nor a mnemonic that LLVM knows; write "
+          "MNEMONIC[_imm|_load|_store|_mask][_BITS] or KIND[_int|_f32|_f64][_scalar|_128|_256|_512], "
+          "and for KIND {}",
+          name, suggest(name.substr(0, name.find('_')), instruction_kind_names)));
     }
     if (named->kind == InstructionKind::any &&
         (*named != InstructionClass{InstructionKind::any} || entry.find("ports") ||

@@ -74,7 +74,8 @@ struct Correction {
   std::optional<double> slots;  // Of the issue width.
   std::optional<Cycles>
       burst_stalls_loads;  // Replaces the next for a store that follows another with no load between.
-  std::optional<Cycles> stalls_loads;  // Of a store: how long no load can reach L1.
+  std::optional<Cycles> stalls_loads;  // How long no vector load can reach L1: for a store, or if an integer
+                                       // load follows this load.
   std::optional<Cycles> slowest;       // Its latency with the worst operands; its throughput grows alike.
   std::optional<bool> waits_for_destination;  // Although it overwrites all of it.
 

@@ -98,7 +98,8 @@ Ecm refined(OneCore core) {
              .non_overlapping = work.non_overlapping * work.per_cl,
              .textbook = time.total / lines};
   for (const LinkTerms& level : terms.links) result.transfers.push_back(level.transfer / lines);
-  for (const RefinementRule* rule : refinement_order) {
+  for (int place = 0; const RefinementRule* rule : refinement_order) {
+    if (place++ == core.machine.refinements.rule_left_out) continue;
     const Cycles before = time.total;
     rule->apply(core, terms);
     time = combined(core.machine, terms);
@@ -122,6 +123,15 @@ Pace<Whose> pace_at(Clocked<Whose, Hertz> clock, const Machine& machine, const L
 }
 
 }  // namespace
+
+const std::vector<std::string_view>& refinement_names() {
+  static const auto names = [] {
+    std::vector<std::string_view> all(refinement_order.size());
+    std::ranges::transform(refinement_order, all.begin(), &RefinementRule::name);
+    return all;
+  }();
+  return names;
+}
 
 Ecm ecm(const Machine& machine, const LoopWork& work, const Traffic& traffic, std::size_t links) {
   const Hertz clock = machine.clock * clock_share(machine, work, traffic, links);

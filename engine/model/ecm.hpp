@@ -26,6 +26,8 @@ struct Refinement {
   bool is_latency = false;  // It is a wait for misses that no prefetcher sees coming.
 };
 
+[[nodiscard]] const std::vector<std::string_view>& refinement_names();  // In their order.
+
 // What sets a loop's pace.
 struct Bottleneck {
   enum class Kind { arithmetic, loads_and_stores, link, synchronisation };

@@ -199,7 +199,11 @@ std::vector<RecordedRun> read_runs(const fs::path& table) {
     auto run = row.has_column("meas_cy_cl") ? stencil_run(row, folder_of(table))
                : row.has_column("meas")     ? streaming_run(row)
                                             : general_run(row, folder_of(table));
-    if (run) runs.push_back(std::move(*run));
+    if (!run) continue;
+    // By default the letters that its name starts with, so that load2 goes with load4.
+    run->family = row.text("family");
+    if (run->family.empty()) run->family = run->name.substr(0, run->name.find_first_of("0123456789_ .", 1));
+    runs.push_back(std::move(*run));
   }
   if (runs.empty()) throw InputError(table.string() + ": no row has a measurement; add one");
   return runs;

@@ -23,6 +23,7 @@ struct RecordedRun {
   std::optional<double> iterations_per_unit;  // Where the table's unit of work is not one CL.
   double measured = 0;
   std::optional<double> peer;  // Somebody else's prediction.
+  std::string family;          // Of kernels, to leave out together.
 };
 
 // Rows without a measurement are left out. Throws InputError.

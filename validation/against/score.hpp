@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "validation/against/runs.hpp"
+#include "validation/against/predictor.hpp"
 #include "validation/timing/progress.hpp"
 
 namespace cyclecast {
@@ -17,6 +17,7 @@ struct ScoredRun {
   double error = 0;  // (predicted - measured) / measured.
   std::string bottleneck;
   Phrase reason;  // Why there is no prediction.
+  Ends<double> range;
 };
 
 // Of absolute errors, as shares.
@@ -30,6 +31,7 @@ struct ScoredGroup {
   int rows = 0;
   ErrorSpread errors;
   std::optional<ErrorSpread> peer_errors;  // If every row has a peer.
+  double in_range = 0;                     // The share of the measurements.
 };
 
 struct Score {
@@ -39,10 +41,8 @@ struct Score {
   [[nodiscard]] bool complete() const;
 };
 
-struct ScoreOptions {
-  std::string machine;                        // For rows that name none.
-  std::vector<std::string> overrides, flags;  // For every row.
-};
+[[nodiscard]] ErrorSpread spread_of(std::vector<double> errors);
+[[nodiscard]] bool is_on(const RecordedRun& run, ScoredGroup::Cores cores);
 
 // A row that cannot be predicted gets a reason, and the others are still scored.
 [[nodiscard]] Score score_runs(const std::vector<RecordedRun>& runs, const ScoreOptions& options,

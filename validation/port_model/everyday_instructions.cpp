@@ -69,10 +69,9 @@ constexpr auto x86_vector = std::to_array<Pattern>({
     {"vpminsd vpmaxsd vpminud vpmaxud vpminsw vpmaxsw vpminub vpmaxub vpabsd",
      "vpminsd {other}, {from}, {to}", 128, 512},
     {"vpcmpgtd vpcmpeqd vpcmpgtb vpcmpeqb vpcmpeqq", "vpcmpgtd {other}, {from}, {to}", 128, 256},
-    {"vpcmpgtd vpcmpeqd vpcmpgtb vpcmpeqb vpcmpeqq vpcmpd vpcmpq vptestmd vptestmb vptestnmd vptestnmb",
+    {"vpcmpgtd_mask vpcmpeqd_mask vpcmpeqb_mask vpcmpd_mask vpcmpq_mask vptestmd_mask vptestmb_mask "
+     "vptestnmd_mask",
      "vpcmpgtd {other}, {from}, %k1", 512, 512, false},
-    {"vcmppd vcmpps", "vcmpltpd {other}, {from}, %k1", 512, 512, false},
-    {"vblendmpd vblendmps vpblendmd vpblendmq", "vblendmpd {other}, {from}, {to} {{%k2}}", 512, 512},
     {"vblendpd vblendps vpblendd", "vblendpd $1, {other}, {from}, {to}", 128, 256},
     {"vpmovsxdq vpmovzxdq vpmovsxwd vpmovzxwd vpmovsxbw vpmovzxbw vpmovsxbd vpmovzxbd",
      "vpmovsxdq {half_from}, {to}", 128, 512},
@@ -114,6 +113,12 @@ constexpr auto aarch64_general = std::to_array<Pattern>({
     {"csel csinc", "csel {to}, {from}, x15, ne"},
 });
 
+// A comparison's mask comes back to a vector through a blend, so the blend is timed first.
+constexpr std::array x86_masks{
+    Pattern{"vblendmpd vblendmps vpblendmd vpblendmq", "vblendmpd {other}, {from}, {to} {{%k2}}", 128, 512},
+    Pattern{"vcmppd_mask vcmpps_mask vcmpsd_mask vcmpss_mask",
+            "vcmpltpd {other}, {from}, %k1\nvblendmpd {other}, {other}, {to} {{%k1}}", 128, 512}};
+
 std::string x86_vector_line(const Pattern& pattern, int bits, int to, int from) {
   const auto name = [](int width, int which) {
     return fmt::format("%{}mm{}",
@@ -151,7 +156,9 @@ std::vector<EverydayInstruction> everyday_x86_instructions(int vector_bits) {
   for (EverydayInstruction& each : all) {
     if (each.names.front().stem == "add" || each.names.front().stem == "cmov") each.independent.clear();
   }
-  for (const Pattern& pattern : x86_vector) {
+  std::vector patterns(x86_vector.begin(), x86_vector.end());
+  if (vector_bits == 512) patterns.insert(patterns.end(), x86_masks.begin(), x86_masks.end());
+  for (const Pattern& pattern : patterns) {
     for (int bits = pattern.least_bits; bits <= std::min(vector_bits, pattern.most_bits); bits *= 2) {
       all.push_back(instruction_of(pattern, Isa::x86_64, bits, vector_registers, [&](int to, int from) {
         return x86_vector_line(pattern, bits, to, from);

@@ -41,6 +41,8 @@ class PortExperimenter {
     for (const int bits : set_.widths()) {
       add_arithmetic(bits);
       add_accesses({.bits = bits});
+      add(PortFigure::stalls_loads, {Kind::load, Precision::any, bits},
+          {loads_among_integers({.bits = bits})});
       add(PortFigure::stalls_loads, {Kind::store, Precision::any, bits}, sums_of_streams({.bits = bits}, 1));
       add(PortFigure::burst_stalls_loads, {Kind::store, Precision::any, bits},
           sums_of_streams({.bits = bits}, 4));
@@ -136,6 +138,16 @@ class PortExperimenter {
       });
       if (!body.empty()) add(PortFigure::throughput, type, {body});
     }
+  }
+
+  // As when a loop has more pointers than registers.
+  [[nodiscard]] std::string loads_among_integers(const InstructionClass& width) const {
+    return repeated_lines(24, [&](int index) {
+      return set_.access(as_kind(Kind::load, width), index % 4, stream(index % 3), index / 3) +
+             (index % 3 == 0 ? set_.access({Kind::load, Precision::integer, InstructionClass::scalar}, 0,
+                                           stream(3), index / 3)
+                             : "");
+    });
   }
 
   // Sums of several streams into another, `burst` elements at a time as in an unrolled loop.

@@ -69,7 +69,8 @@ class X86Instruction {
     if (has({"rcp", "rsqrt"})) return estimate;
     if (has({"min", "max"})) return minmax;
     if (has({"cmp"})) return compare;
-    if (has({"blendv"})) return blend;
+    if (has({"blendv", "blendm", "pblendm"})) return blend;
+    if (is_masked() && address_ < 0 && has({"movap", "movup", "movdq", "movsd", "movss"})) return blend;
     if (has({"and", "or", "xor", "pand", "por", "pxor", "pternlog"})) return logic;
     if (has({"shufp", "unpck", "permil", "pshuf", "punpck", "palignr", "movlh", "movhl"})) return shuffle;
     if (has({"perm", "shuff", "shufi", "align"})) return permute;

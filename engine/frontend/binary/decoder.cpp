@@ -52,9 +52,12 @@ Mnemonic mnemonic_of(const InstructionView& view, const Decoded& decoded, llvm::
   constexpr int narrowest_vector = 128;
   const bool is_vector = std::ranges::any_of(decoded.reads, reg::is_vector) ||
                          std::ranges::any_of(decoded.writes, reg::is_vector);
+  const bool makes_mask = !decoded.writes.empty() && decoded.writes.front() >= reg::first_mask &&
+                          decoded.writes.front() < reg::flags;
   const bool ends_in_number = view.operands() > 0 && !view.is_register(view.operands() - 1);
   return {spelt.take_while(llvm::isAlnum).str(),
-          decoded.access   ? (decoded.access->operand.stores ? store : load)
+          makes_mask       ? mask
+          : decoded.access ? (decoded.access->operand.stores ? store : load)
           : ends_in_number ? immediate
                            : any,
           is_vector || decoded.type.bits > 0 ? std::max(narrowest_vector, decoded.type.bits)
