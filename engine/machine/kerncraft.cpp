@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <filesystem>
 
@@ -69,8 +70,7 @@ class KerncraftImporter {
     read_topology();
     read_peak();
     read_hierarchy();
-    notes_.emplace_back(
-        "left out: compiler flags, counter metrics, port lists, SMT and the cache benchmarks");
+    notes_.emplace_back("left out: compiler flags, counter metrics, port lists and the cache benchmarks");
     return {read_machine(Setting::parse(machine_toml(machine_), file_name_ + " as converted")),
             std::move(notes_)};
   }
@@ -96,10 +96,12 @@ class KerncraftImporter {
     fail(node, "this cannot be zero; give a positive value");
   }
 
-  [[nodiscard]] int count(const YamlNode& node) const {
-    const double number = finite_number(node.text).value_or(0);
+  [[nodiscard]] int count(const YamlNode& node) const { return count(node.text, node); }
+
+  [[nodiscard]] int count(const std::string& text, const YamlNode& node) const {
+    const double number = finite_number(text).value_or(0);
     if (number < 1 || number > 1e9 || number != std::floor(number)) {
-      fail(node, fmt::format("'{}' is not a count; give a whole number from 1", node.text));
+      fail(node, fmt::format("'{}' is not a count; give a whole number from 1", text));
     }
     return static_cast<int>(number);
   }
@@ -116,7 +118,12 @@ class KerncraftImporter {
 
   [[nodiscard]] std::string cpu_name() const {
     for (const std::string& flag : split(text_at(*root_, {"in-core model", "LLVM-MCA"}), ' ')) {
-      if (flag.starts_with("-mcpu=")) return flag.substr(flag.find('=') + 1);
+      if (!flag.starts_with("-mcpu=")) continue;
+      // A name that LLVM does not have, such as "icelake", leaves the choice to the other analysers' names.
+      const std::string name = flag.substr(flag.find('=') + 1);
+      for (const Isa isa : {Isa::x86_64, Isa::aarch64}) {
+        if (std::ranges::count(cpu_names(isa), name) > 0) return name;
+      }
     }
     for (const std::string& name :
          {text_at(*root_, {"in-core model", "OSACA"}), text_at(*root_, {"in-core model", "IACA"}),
@@ -125,7 +132,7 @@ class KerncraftImporter {
         if (lower_case(name) == known) return std::string(cpu);
       }
     }
-    fail(*root_, "the CPU is not named; under 'in-core model', add '- LLVM-MCA: -mcpu=NAME'");
+    fail(*root_, "the CPU has no name that LLVM knows; under 'in-core model', add '- LLVM-MCA: -mcpu=NAME'");
   }
 
   void read_target() {
@@ -168,9 +175,10 @@ class KerncraftImporter {
     topology.sockets = count_or(*root_, "sockets", 1);
     topology.cores_per_socket = count(required(*root_, "cores per socket"));
     topology.domains_per_socket = count_or(*root_, "NUMA domains per socket", 1);
-    if (topology.cores_per_socket % topology.domains_per_socket != 0) {
+    topology.threads_per_core = count_or(*root_, "threads per core", 1);
+    if (topology.cores_per_socket < topology.domains_per_socket) {
       fail(required(*root_, "cores per socket"),
-           "these cores do not divide into the NUMA domains; correct either count");
+           "there are fewer cores than NUMA domains; correct either count");
     }
     const int stated = count_or(*root_, "cores per NUMA domain", topology.cores_per_domain());
     if (stated != topology.cores_per_domain()) {
@@ -215,18 +223,13 @@ class KerncraftImporter {
     Cache cache = has_relative ? relative_->caches[index] : Cache{};
     cache.name = required(level, "level").text;
     cache.victim = victim;
-    if (const YamlNode* shape = filled_in(level, {"cache per group"});
-        shape != nullptr && filled_in(*shape, {"sets"})) {
-      cache.ways = count(required(*shape, "ways"));
-      cache.size = machine_.line * cache.ways * count(required(*shape, "sets"));
-    } else {
-      cache.size = measure<Bytes>(required(level, "size per group"));
-    }
+    read_shape(level, cache);
     // Kerncraft's simulator needs this off in a victim cache, which stores never reach.
     cache.write_allocate = victim || is_true(level, {"cache per group", "write_allocate"}, true);
     cache.overlap = is_true(level, {"transfers overlap"}, false);
     cache.shared_by = count_or(level, "cores per group", 1);
-    if (machine_.topology.cores_per_socket % cache.shared_by != 0) {
+    if (machine_.topology.cores_per_socket % cache.shared_by != 0 &&
+        cache.shared_by != machine_.topology.cores_per_domain()) {
       notes_.push_back(fmt::format(
           "{} is said to be shared by {} cores, which does not fit the socket; one NUMA domain's are used",
           cache.name, cache.shared_by));
@@ -238,6 +241,25 @@ class KerncraftImporter {
       cache.bandwidth = BytesPerCycle{2 * machine_.target.vector_bits / 8.0};
     }
     return cache;
+  }
+
+  // `cache` comes as the catalogue's relative has it. Sets and ways are typed in for Kerncraft's simulator,
+  // so they can contradict the size, or only multiply to it.
+  void read_shape(const YamlNode& level, Cache& cache) {
+    const YamlNode* shape = filled_in(level, {"cache per group"});
+    if (shape == nullptr || filled_in(*shape, {"sets"}) == nullptr) {
+      cache.size = measure<Bytes>(required(level, "size per group"));
+      return;
+    }
+    const int sets = count(required(*shape, "sets")), ways = count(required(*shape, "ways"));
+    const Bytes size = machine_.line * ways * sets;
+    if (size != cache.size || std::has_single_bit(static_cast<unsigned>(sets))) cache.ways = ways;
+    cache.size = size;
+    const YamlNode* stated = filled_in(level, {"size per group"});
+    if (stated == nullptr || measure<Bytes>(*stated) >= size * 0.95) return;
+    notes_.push_back(
+        fmt::format("{}'s sets and ways hold more than its 'size per group', which is used", cache.name));
+    cache.size = measure<Bytes>(*stated);
   }
 
   void read_link(const YamlNode& level, Cache& cache) {
@@ -259,9 +281,13 @@ class KerncraftImporter {
   [[nodiscard]] BenchmarkRates benchmark(const YamlNode& runs, std::string_view name) const {
     BenchmarkRates rates;
     const YamlNode* results = filled_in(runs, {"results", name});
-    const auto& cores = required(runs, "cores").items;
+    std::vector<int> cores;
+    for (const YamlNode::Pointer& item : required(runs, "cores").items) {
+      // Without the comma at the end of a line, YAML joins two counts.
+      for (const std::string& word : split(item->text, ' ')) cores.push_back(count(word, *item));
+    }
     for (std::size_t i = 0; results != nullptr && i < std::min(cores.size(), results->items.size()); ++i) {
-      const int active = count(*cores[i]);
+      const int active = cores[i];
       if (active > machine_.topology.cores_per_domain()) continue;
       rates.saturated = measure<BytesPerSecond>(*results->items[i]);
       if (active == 1) rates.one_core = rates.saturated;

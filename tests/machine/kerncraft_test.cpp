@@ -95,6 +95,34 @@ TEST(Kerncraft, SaysWhatItCouldNotCarryOver) {
             std::string::npos);
 }
 
+TEST(Kerncraft, LooksPastACpuNameThatLlvmLacks) {
+  EXPECT_EQ(imported("- OSACA: SKX", "- OSACA: ICX\n  - LLVM-MCA: -mcpu=icelake").machine.target.cpu,
+            "icelake-server");
+}
+
+TEST(Kerncraft, TrustsTheSizeOverTheSimulatorsShape) {
+  const auto halved = imported("cores per group: 3", "cores per group: 2\n  size per group: 1.375 MB");
+  EXPECT_NEAR(halved.machine.caches[2].size.value, 1.375 * 1024 * 1024, 1);
+  std::string text = sample;
+  for (const auto& [from, to] : {std::pair<std::string, std::string>{"SKX", "ICX"},
+                                 {"'sets': 64", "'sets': 96"},
+                                 {"32.00 kB", "48 kB"}}) {
+    text.replace(text.find(from), from.size(), to);
+  }
+  EXPECT_EQ(import_kerncraft(text, "test.yml").machine.caches[0].ways, 12);
+}
+
+TEST(Kerncraft, ReadsCoreCountsThatLackAComma) {
+  EXPECT_EQ(imported("[1, 2, 3, 4]", "[1\n          2, 3, 4]").machine.memory.bandwidth.load.value, 22e9);
+}
+
+TEST(Kerncraft, CarriesOverSmtAndUnequalDomains) {
+  const Topology topology =
+      imported("cores per socket: 4", "cores per socket: 5\nthreads per core: 2").machine.topology;
+  EXPECT_EQ(topology.threads_per_core, 2);
+  EXPECT_EQ(topology.cores_per_domain(), 3);
+}
+
 TEST(Kerncraft, RefusesWithTheLine) {
   EXPECT_TRUE(refuses([] { imported("2.0 GHz", "INFORMATION_REQUIRED"); }, {"test.yml:4", "'clock'"}));
   EXPECT_TRUE(refuses([] { imported("48 B/cy", "48 GHz"); }, {"test.yml:22", "B/cy"}));
