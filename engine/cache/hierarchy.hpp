@@ -7,6 +7,9 @@
 
 namespace cyclecast {
 
+// Addresses this far apart share a set of L1, which is indexed within a small page.
+constexpr Bytes set_period{4096};
+
 struct CacheShape {
   Bytes capacity;
   int ways = 8;
@@ -38,6 +41,7 @@ struct LinkTraffic {
   Bytes streamed;      // Out, by non-temporal stores.
   Bytes scattered;     // The part of in() at addresses that come from data: no prefetcher sees it coming.
   Bytes strided;       // The part of in() that skips lines from one iteration to the next.
+  Bytes crowded;       // Those bytes over the number of L1 sets that their stride reaches.
   double streams = 0;  // Sequential streams that miss at the same time on one core.
   Bytes run;           // The rest of in(), for each time that such a stream starts afresh.
 

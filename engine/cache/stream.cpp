@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <numeric>
 
 namespace cyclecast {
 namespace {
@@ -29,7 +31,11 @@ Stream stream_of(const Access& access, std::span<const double> trips, bool inner
   if (depth < 0) return {};
   if (draws()) return {.scattered = 1 - access.scatter->locality};
   const double stride = access.strides[depth];
-  if (std::abs(stride) > line.value + access.bytes - 1) return {.kind = Stream::Kind::strided};
+  if (std::abs(stride) > line.value + access.bytes - 1) {
+    const auto period = static_cast<std::int64_t>(set_period.value);
+    const double step = std::gcd(std::llround(std::fmod(stride, set_period.value)), period);
+    return {.kind = Stream::Kind::strided, .crowding = std::max(step, line.value) / set_period.value};
+  }
   if (!innermost) return {};
   double run = stride * trips[depth];
   for (--depth; depth >= 0 && !draws() && continues(run, access.strides[depth], line); --depth)
@@ -45,6 +51,7 @@ Stream stream_of(const Access& access, std::span<const double> trips, bool inner
 void add_stream(const Stream& stream, Bytes fetched, LinkTraffic& link) {
   link.scattered += fetched * stream.scattered;
   if (stream.kind == Stream::Kind::strided) link.strided += fetched;
+  link.crowded += fetched * stream.crowding;
   if (stream.kind != Stream::Kind::sequential || stream.passed.value <= 0) return;
   link.streams += std::min(1.0, fetched / stream.passed);
   link.run.value += fetched * (1 - stream.scattered) / stream.run;

@@ -99,8 +99,9 @@ struct Refinements {
   // One core's time per line from memory is 1 - stream_gain * (1 - 1 / n) with n streams, as each has its own
   // prefetches in flight: sums over 2 to 8 arrays.
   double stream_gain = 0;
-  // The share of that time which is saved when arithmetic spaces the loads out: padded streams.
-  double paced_gain = 0;
+  // The time for each miss of L1 when all fall into one set: loads that lie whole pages apart, from L2.
+  Cycles crowded_miss;
+  double paced_gain = 0;  // Has no effect; stored files and readers of the JSON have it.
 
   int rule_left_out = -1;  // No key: a place in refinement_order, to see what that rule earns.
 

@@ -127,8 +127,8 @@ MachineTable refinements_table(Refinements& terms) {
         "Lost when computing and streaming take equally long."},
        {"stream_gain", Number{&terms.stream_gain, 0, 0.9}, group,
         "Saved by one core on many streams from memory."},
-       {"paced_gain", Number{&terms.paced_gain, 0, 0.9}, group,
-        "Saved when arithmetic spaces their loads out."},
+       {"crowded_miss", cost(terms.crowded_miss), group, "Each miss of L1, if all fall into one set."},
+       {"paced_gain", Number{&terms.paced_gain, 0, 0.9}, group, "Has no effect."},
        {"stream_loss", Number{&terms.stream_loss, 0, 1}, group,
         "Lost in saturated memory for each stream beyond four."}}};
 }

@@ -16,16 +16,11 @@ namespace cyclecast {
   }()
 
 inline constexpr std::array refinement_order{
-    CYCLECAST_RULE(write_allocate_evasion),
-    CYCLECAST_RULE(split_accesses),
-    CYCLECAST_RULE(short_loops),
+    CYCLECAST_RULE(write_allocate_evasion), CYCLECAST_RULE(split_accesses),   CYCLECAST_RULE(short_loops),
     CYCLECAST_RULE(misses_in_flight),
-    CYCLECAST_RULE(paced_misses),
-    CYCLECAST_RULE(unfollowed_streams),
-    CYCLECAST_RULE(stream_start_up),
-    CYCLECAST_RULE(strided_misses),
-    CYCLECAST_RULE(scattered_misses),
-    CYCLECAST_RULE(misses_in_chains),
+
+    CYCLECAST_RULE(unfollowed_streams),     CYCLECAST_RULE(stream_start_up),  CYCLECAST_RULE(strided_misses),
+    CYCLECAST_RULE(scattered_misses),       CYCLECAST_RULE(misses_in_chains),
     CYCLECAST_RULE(imperfect_overlap),  // Reads the fetch time, so it follows all that change it.
     CYCLECAST_RULE(mixed_misses),
 };

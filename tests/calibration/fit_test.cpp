@@ -102,14 +102,14 @@ TEST(Fit, FindsTheClockThatWideArithmeticLeaves) {
   EXPECT_EQ(found.all_core_clock.value, 0);
 }
 
-TEST(Fit, TellsPacingFromImperfectOverlap) {
+TEST(Fit, FindsImperfectOverlap) {
   const Machine outline = outline_of(host_of(1, 8), avx2_target);
   Machine truth = truth_for(outline);
   truth.memory.one_core.load = {8e9};
-  truth.refinements.paced_gain = 0.2;
+
   truth.refinements.overlap_loss = 0.1;
   const Machine found = fitted(outline, recording_on(truth, outline));
-  EXPECT_NEAR(found.refinements.paced_gain, 0.2, 0.03);
+
   EXPECT_NEAR(found.refinements.overlap_loss, 0.1, 0.03);
 }
 

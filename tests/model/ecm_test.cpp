@@ -212,14 +212,17 @@ TEST_F(EcmModel, MoreStreamsFetchFasterButAMeasuredMixKeepsItsRate) {
   EXPECT_DOUBLE_EQ(total(), 30);
 }
 
-TEST_F(EcmModel, ArithmeticPacesTheMisses) {
-  limit_one_core();
-  machine.refinements.paced_gain = 0.2;
-  traffic = from_memory(lines(3));
-  work = one_line_of_work(5, 0);
-  EXPECT_DOUBLE_EQ(refinement("paces"), -1.5);
-  work = one_line_of_work(15, 0);
-  EXPECT_DOUBLE_EQ(refinement("paces"), -6);
+TEST_F(EcmModel, MissesIntoOneSetTakeTurns) {
+  const auto from_l2 = [&](double sets) {
+    traffic = Traffic(machine.caches.size());
+    traffic.front() = {.loaded = {8 * 64}, .strided = {8 * 64}, .crowded = {8 * 64 / sets}};
+    return total();
+  };
+  const double spread = from_l2(64);
+  machine.refinements.crowded_miss = {20};
+  EXPECT_DOUBLE_EQ(from_l2(64), spread);
+  EXPECT_GT(from_l2(1), 140);
+  EXPECT_DOUBLE_EQ(from_l2(1) - from_l2(2), 80);
 }
 
 TEST_F(EcmModel, ScatteredMissesLengthenChains) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "engine/cache/hierarchy.hpp"
 #include "engine/support/error.hpp"
 #include "validation/diagnostics.hpp"
 
@@ -76,6 +77,10 @@ class ExperimentList {
                       Bytes(std::bit_floor(static_cast<std::uint64_t>(footprint(level).value)))});
     }
     add(Purpose::random_lines, ScatterLoop{1, line()}, memory_);
+    if (memory_ > 1) {
+      list.push_back({Purpose::crowded, ScatterLoop{1, static_cast<int>(set_period.value)}, 1,
+                      Bytes(std::bit_floor(static_cast<std::uint64_t>(machine_.caches[1].size.value / 2)))});
+    }
     for (const int bytes : {512, 1024, 4096, 16384})
       add(Purpose::short_runs, ScatterLoop{bytes / line(), line()}, memory_);
   }

@@ -20,6 +20,7 @@ enum class Purpose {
   stencil,       // Streams from memory whose rows come again from L2.
   latency,       // Dependent scattered loads in each level.
   random_lines,  // Independent ones from memory.
+  crowded,       // Independent ones from L2 that all fall into one set of L1.
   short_runs,    // Short streams at scattered places in memory.
   peak,          // Arithmetic alone.
   team,          // Streams on several cores of the first domain.

@@ -189,6 +189,7 @@ class MachineFitter {
            [&](double loss) { terms.stream_loss = loss; });
     choose("refinements.prefetch_start_up", recording_.of(Purpose::short_runs), steps_of(64, 8192),
            [&](double bytes) { terms.prefetch_start_up = {bytes}; });
+    for (const TimedProbe& reading : recording_.of(Purpose::crowded)) terms.crowded_miss = reading.cycles;
     fit_overlap();
     choose("refinements.mixed_miss_stall", recording_.of(Purpose::stencil), steps_of(0.1, 40),
            [&](double cycles) { terms.mixed_miss_stall = {cycles}; });
@@ -197,15 +198,8 @@ class MachineFitter {
  private:
   void fit_overlap() {
     Refinements& terms = machine_.refinements;
-    const auto padded = recording_.of(Purpose::padded, memory_);
-    const auto choose_loss = [&] {
-      choose("refinements.overlap_loss", padded, steps_of(0.01, 1),
-             [&](double loss) { terms.overlap_loss = loss; });
-    };
-    choose("refinements.paced_gain", padded, steps_of(0.02, 0.4), [&](double gain) {
-      terms.paced_gain = gain;
-      choose_loss();
-    });
+    choose("refinements.overlap_loss", recording_.of(Purpose::padded, memory_), steps_of(0.01, 1),
+           [&](double loss) { terms.overlap_loss = loss; });
     for (std::size_t level = 1; level < memory_; ++level) {
       Cache& cache = machine_.caches[level];
       choose("caches." + cache.name + ".fill_loss", recording_.of(Purpose::reloaded, level),
