@@ -188,7 +188,10 @@ const ChangeTrial& AdviceSubject::trial_without_core() const {
     Plan changed = plan;
     for (const int loop : running) {
       LoopWork& work = changed.loops[loop].core->work;
-      work.overlapping = work.non_overlapping = {};
+      // Not zero, for which a loop in L1 would have no finite gain.
+      constexpr double next_to_nothing = 1e-3;
+      work.overlapping *= next_to_nothing;
+      work.non_overlapping *= next_to_nothing;
     }
     without_core_ = trial_of_all(changed);
   }

@@ -41,7 +41,8 @@ struct LinkTraffic {
   Bytes streamed;      // Out, by non-temporal stores.
   Bytes scattered;     // The part of in() at addresses that come from data: no prefetcher sees it coming.
   Bytes strided;       // The part of in() that skips lines from one iteration to the next.
-  Bytes crowded;       // Those bytes over the number of L1 sets that their stride reaches.
+  Bytes leaping;       // The part of those whose stride is too wide for a prefetcher.
+  Bytes crowded;       // The strided bytes over the number of L1 sets that their stride reaches.
   double streams = 0;  // Sequential streams that miss at the same time on one core.
   Bytes run;           // The rest of in(), for each time that such a stream starts afresh.
 

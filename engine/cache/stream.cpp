@@ -10,6 +10,8 @@ namespace {
 
 // A prefetcher runs at least this many lines ahead, so it does not notice a shorter jump. A judgement.
 constexpr double lines_ahead = 4;
+// In bytes. Intel's optimisation manual gives this limit, and Zen 5 slows down from there too.
+constexpr double widest_prefetched_stride = 2048;
 
 // Whether rows that lie `step` apart are one stream. Short ones are even if they are taken from the last to
 // the first.
@@ -34,7 +36,9 @@ Stream stream_of(const Access& access, std::span<const double> trips, bool inner
   if (std::abs(stride) > line.value + access.bytes - 1) {
     const auto period = static_cast<std::int64_t>(set_period.value);
     const double step = std::gcd(std::llround(std::fmod(stride, set_period.value)), period);
-    return {.kind = Stream::Kind::strided, .crowding = std::max(step, line.value) / set_period.value};
+    return {.kind = Stream::Kind::strided,
+            .leaps = std::abs(stride) > widest_prefetched_stride,
+            .crowding = std::max(step, line.value) / set_period.value};
   }
   if (!innermost) return {};
   double run = stride * trips[depth];
@@ -51,6 +55,7 @@ Stream stream_of(const Access& access, std::span<const double> trips, bool inner
 void add_stream(const Stream& stream, Bytes fetched, LinkTraffic& link) {
   link.scattered += fetched * stream.scattered;
   if (stream.kind == Stream::Kind::strided) link.strided += fetched;
+  if (stream.leaps) link.leaping += fetched;
   link.crowded += fetched * stream.crowding;
   if (stream.kind != Stream::Kind::sequential || stream.passed.value <= 0) return;
   link.streams += std::min(1.0, fetched / stream.passed);

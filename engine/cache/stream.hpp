@@ -13,6 +13,7 @@ struct Stream {
 
   Kind kind = Kind::occasional;
   double scattered = 0;  // The share of its misses that no prefetcher sees coming.
+  bool leaps = false;    // If strided: too far for a prefetcher.
   double crowding = 0;   // If strided: one over the number of L1 sets that it reaches.
   Bytes passed;          // If sequential: the bytes that it moves over in the program ...
   Bytes run;             // ... and how many of them lie between two jumps.
@@ -22,8 +23,8 @@ struct Stream {
 [[nodiscard]] Stream stream_of(const Access& access, std::span<const double> trips, bool innermost,
                                double executions, Bytes line);
 
-// Fills `scattered`, `strided`, `crowded`, `streams` and `run`: add each access with what it fetches, then
-// finish.
+// Fills `scattered`, `strided`, `leaping`, `crowded`, `streams` and `run`: add each access with what it
+// fetches, then finish.
 void add_stream(const Stream& stream, Bytes fetched, LinkTraffic& link);
 void finish_streams(LinkTraffic& link);
 

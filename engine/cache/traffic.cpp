@@ -109,8 +109,12 @@ class Evaluation {
     if (least > 2 * ways) return 1;
     // Sets are chosen by bits of the address, however much of the cache is usable.
     const double period = std::exp2(std::ceil(std::log2(way)));
-    const double crowd =
+    double crowd =
         !cache.hashed && reuse.rows.count > ways / 2 ? crowding(reuse.rows, reuse.row_bytes, period) : 0;
+    // The bits above a page are the system's choice, so rows that spread well with fewer bits do so with
+    // more.
+    for (double shorter = period / 2; shorter >= set_period.value && crowd > 0; shorter /= 2)
+      crowd = std::min(crowd, crowding(reuse.rows, reuse.row_bytes, shorter));
     const double most = load(reuse.most);
     if (std::max(least, most) + crowd < ways / 2) return 0;
     const double arrays =

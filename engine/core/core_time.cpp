@@ -27,6 +27,7 @@ std::string_view units_of(const InstructionClass& type) {
   if (type.kind == load) return "the load ports";
   if (type.kind == store || type.kind == masked_store) return "the store ports";
   if (type.kind == gather || type.kind == scatter) return type.kind == gather ? "gathers" : "scatters";
+  if (type.kind == atomic) return "atomic instructions";
   if (type.kind == divide || type.kind == sqrt) return "the divider";
   if (type.kind == shuffle || type.kind == permute) return "the shuffle units";
   if (type.precision == Precision::integer) return type.bits > 0 ? "the vector units" : "the integer units";
@@ -379,6 +380,9 @@ class LoopTimer {
 
   [[nodiscard]] std::string_view busiest_units(const PortBalance& ports) const {
     const PortSet busiest = ports.busiest();
+    if (std::has_single_bit(busiest) &&
+        analysis_.core.port_names().at(std::countr_zero(busiest)) == "microcode")
+      return "microcode";
     std::map<std::string_view, double> cycles;
     for (const auto& op : ops_) {
       for (const auto& demand : op.demands)

@@ -44,8 +44,9 @@ Terms textbook_terms(const OneCore& core) {
     LinkTraffic own = core.traffic[link];
     const Cycles transfer = link_time(core.machine, link, own, core.clock);
     if (link + 1 < core.links) {
-      for (const auto part : {&LinkTraffic::loaded, &LinkTraffic::allocated, &LinkTraffic::written_back,
-                              &LinkTraffic::streamed, &LinkTraffic::scattered, &LinkTraffic::strided}) {
+      for (const auto part :
+           {&LinkTraffic::loaded, &LinkTraffic::allocated, &LinkTraffic::written_back, &LinkTraffic::streamed,
+            &LinkTraffic::scattered, &LinkTraffic::strided, &LinkTraffic::leaping}) {
         own.*part = std::max(Bytes{}, own.*part - core.traffic[link + 1].*part);
       }
     }

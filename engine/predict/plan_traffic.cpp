@@ -25,7 +25,7 @@ void check_team(const Machine& machine, const Team& team) {
 Traffic weighted(Traffic traffic, double weight) {
   for (LinkTraffic& link : traffic) {
     for (Bytes* bytes : {&link.loaded, &link.allocated, &link.written_back, &link.evicted, &link.streamed,
-                         &link.scattered, &link.strided, &link.crowded})
+                         &link.scattered, &link.strided, &link.leaping, &link.crowded})
       *bytes *= weight;
   }
   return traffic;

@@ -25,6 +25,7 @@ struct Spread {
 namespace model_error {
 constexpr Spread by_chain{0.06, 0.10}, by_throughput{0.13, 0.19}, round_loops{0.20, 0.32};
 constexpr Spread in_cache{0.15, 0.18}, in_memory{0.15, 0.18}, synchronising{0.3, 0.5};
+constexpr Spread of_latencies{1.3, 0.7};  // Of the time spent on misses that no prefetcher foresees.
 constexpr Spread of_estimates{0.7, 0.7}, of_placeholders{1.7, 1.1}, of_other_host{0.35, 0.35};
 // The part that loops with the same bound have in common; the rest is each one's own.
 constexpr double common = 0.6, own = 0.8;
@@ -94,6 +95,12 @@ Uncertainty of_model_and_machine(const LoopPrediction& loop, const Machine& mach
        {std::pair{std::size_t{0}, model_error::common}, {identity_of(result.core) | 1, model_error::own}})
     doubts.add({Cause::model, static_cast<int>(bound), whose}, share * error.below, share * error.above);
   add_figures(doubts, machine, bound);
+  double waiting = 0;
+  for (const Refinement& refinement : result.ecm.refinements)
+    waiting += refinement.is_latency ? refinement.cycles / result.ecm.total : 0;
+  doubts.add({Cause::model, static_cast<int>(bound), 2},
+             {loop.seconds() * (1 + waiting * std::expm1(-model_error::of_latencies.below)),
+              loop.seconds() * (1 + waiting * std::expm1(model_error::of_latencies.above))});
   if (result.core.estimated)
     doubts.add({Cause::estimates}, model_error::of_estimates.below, model_error::of_estimates.above);
   if (has(loop, says::placeholder_cost))

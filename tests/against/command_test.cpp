@@ -33,7 +33,7 @@ TEST(Against, ScoresEachRowAndSaysWhyOneHasNoPrediction) {
                 "copy.c,n=1e8,4,10,\ncopy.c,n=1e8,4,,0.5\ncopy.c,n=1e8,99,10,\n");
   const Outcome outcome =
       sandbox.cyclecast({"validate", "--against", "runs/table.csv", "-m", "xeon-6148", "--json"});
-  ASSERT_TRUE(ended(outcome, 1, {"SMT"}));
+  ASSERT_TRUE(ended(outcome, 1, {"physical cores"}));
   const auto results = nlohmann::json::parse(outcome.output).at("results");
   EXPECT_DOUBLE_EQ(results.at(0).at("predicted"), alone.at("loops").at(0).at("cycles_per_cl"));
   EXPECT_DOUBLE_EQ(results.at(1).at("error"), alone.at("seconds").get<double>() / 0.5 - 1);

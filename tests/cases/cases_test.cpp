@@ -1,8 +1,5 @@
 // Small inputs with known answers. Each shows a kind of fault that other tools have had.
-#include <gmock/gmock.h>
-
-#include <nlohmann/json.hpp>
-
+#include "tests/cases/report.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace cyclecast {
@@ -12,16 +9,6 @@ using Json = nlohmann::json;
 
 const std::string zen4 = "epyc-9654", skylake = "xeon-6148", sapphire_rapids = "xeon-8470-snc",
                   sandy_bridge = "xeon-e5-2680";
-
-Json report_on(const std::string& input, const std::string& machine,
-               const std::vector<std::string>& options = {}, int status = 0) {
-  std::vector<std::string> arguments{"predict", CYCLECAST_SOURCE_DIR "/tests/cases/inputs/" + input, "-m",
-                                     machine, "--json"};
-  arguments.insert(arguments.end(), options.begin(), options.end());
-  const auto outcome = Sandbox().cyclecast(arguments);
-  EXPECT_EQ(outcome.status, status) << input << ": " << outcome.errors;
-  return Json::parse(outcome.output);
-}
 
 Json loop_in(const std::string& input, const std::string& machine,
              const std::vector<std::string>& options = {}) {

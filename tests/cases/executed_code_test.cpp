@@ -1,9 +1,5 @@
 // Loops of which a compiler makes several versions: the one that runs is the one that is timed.
-#include <gmock/gmock.h>
-
-#include <nlohmann/json.hpp>
-
-#include "tests/support/sandbox.hpp"
+#include "tests/cases/report.hpp"
 
 namespace cyclecast {
 namespace {
@@ -15,12 +11,7 @@ struct ExecutedCode {
 };
 
 nlohmann::json executed_report(const ExecutedCode& known) {
-  std::vector<std::string> arguments{"predict", CYCLECAST_SOURCE_DIR "/tests/cases/inputs/" + known.input,
-                                     "-m", known.machine, "--json"};
-  arguments.insert(arguments.end(), known.options.begin(), known.options.end());
-  const auto outcome = Sandbox().cyclecast(arguments);
-  EXPECT_EQ(outcome.status, 0) << known.input << ": " << outcome.errors;
-  return nlohmann::json::parse(outcome.output);
+  return report_on(known.input, known.machine, known.options);
 }
 
 // The figures are read off the code of clang 22.

@@ -67,7 +67,7 @@ TEST(Diagnostics, TextListsASharedUnknownOnceAndSumsTheRest) {
   const Outcome outcome = predict_mixed("mixed.c");
   EXPECT_TRUE(ended(outcome, 1,
                     {"no total, with 2 of 3 loops unsupported; what is modelled takes ",
-                     "first, line 3; second, line 6: unsupported", "--locality x=1"}));
+                     "first, line 3; second, line 6: unsupported", "--locality x=0"}));
   EXPECT_EQ(occurrences(outcome.output, "--call mystery=CYCLES"), 1);
 }
 
@@ -75,7 +75,7 @@ TEST(Diagnostics, AWorkloadGetsEachOnceAndInItsOwnKeys) {
   const auto report = nlohmann::json::parse(predict_mixed("mixed.toml", {"--json"}).output);
   const std::string all = report["diagnostics"].dump();
   EXPECT_EQ(occurrences(all, "prices.mystery = CYCLES"), 1);
-  EXPECT_EQ(occurrences(all, "locality.x = 1"), 1);
+  EXPECT_EQ(occurrences(all, "locality.x = 0"), 1);
   EXPECT_EQ(occurrences(report["loops"].dump(), "\"unknown\""), 2);
   EXPECT_THAT(all, Not(HasSubstr("--call")));
   EXPECT_THAT(all, HasSubstr("--cold"));  // It has no key.

@@ -79,7 +79,7 @@ TEST_F(Values, MachinesThatMakeNoSenseAreRefused) {
     EXPECT_TRUE(refused(predict({"-p", "n=9", "--set", key}), {key}));
   }
   EXPECT_TRUE(refused(predict({"-p", "n=9", "--cores", "0"}), {"cores"}));
-  EXPECT_TRUE(refused(predict({"-p", "n=9", "--cores", "41"}), {"SMT"}));
+  EXPECT_TRUE(refused(predict({"-p", "n=9", "--cores", "41"}), {"physical cores"}));
 }
 
 TEST_F(Values, ALoopThatNeverRunsPrintsOnlyFiniteNumbers) {

@@ -59,7 +59,7 @@ TEST(Evaluation, ScalingAgreesWithEachTeam) {
 
 TEST(Evaluation, RefusesMoreCoresThanTheMachineHas) {
   EXPECT_THAT([] { predicted(jacobi_plan(100), 17); },
-              ::testing::ThrowsMessage<InputError>(HasSubstr("SMT")));
+              ::testing::ThrowsMessage<InputError>(HasSubstr("physical cores")));
   EXPECT_THROW(predicted(jacobi_plan(100), 0), InputError);
 }
 

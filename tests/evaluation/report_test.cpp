@@ -58,9 +58,10 @@ TEST(Text, OpensWithTheAnswer) {
 
 TEST(Text, AWorkloadHasARowPerKernelAndATotal) {
   const std::string text = text_of(explained(workload_plan(1 << 26)));
-  EXPECT_THAT(text, ContainsRegex("\nsmooth +1 +16.5 +34.5 +34.5 +145 ms +26% +memory +1.9\n"));
-  EXPECT_THAT(text, ContainsRegex("\ndivide +1 +100 +100 +100 +419 ms +74% +core +1.0\n"));
-  EXPECT_THAT(text, ContainsRegex("\ntotal +564 ms +100% +1.1\n"));
+  EXPECT_THAT(text,
+              ContainsRegex("\nsmooth +1 +16.5 +34.5 +34.5 +145 ms +-[0-9]+% .[0-9]+% +26% +memory +1.9\n"));
+  EXPECT_THAT(text, ContainsRegex("\ndivide +1 +100 +100 +100 +419 ms +-[0-9]+% .[0-9]+% +74% +core +1.0\n"));
+  EXPECT_THAT(text, ContainsRegex("\ntotal +564 ms +-[0-9]+% .[0-9]+% +100% +1.1\n"));
 }
 
 TEST(Reports, GiveTheReasonForAnUnsupportedLoopAndNoTotal) {

@@ -32,8 +32,9 @@ auto setting(const std::string& assignment) {
 
 TEST(Catalogue, HasThePromisedNames) {
   EXPECT_EQ(joined(catalogue_names(), " "),
-            "a64fx epyc-7451 epyc-7452 epyc-7543 epyc-9654 epyc-9755 grace graviton3 graviton4 thunderx2 "
-            "xeon-6148 xeon-6148-snc xeon-6248 xeon-6248-snc xeon-6980p xeon-8360y-snc xeon-8470-snc "
+            "a64fx axion epyc-7451 epyc-7452 epyc-7543 epyc-7713 epyc-9654 epyc-9755 epyc-9r14 epyc-9r45 "
+            "grace graviton3 graviton4 thunderx2 xeon-6148 xeon-6148-snc xeon-6248 xeon-6248-snc xeon-6975p "
+            "xeon-6980p xeon-8360y-snc xeon-8375c xeon-8470-snc xeon-8481c xeon-8488c "
             "xeon-e5-2660v2 xeon-e5-2680 xeon-e5-2695v3 xeon-e5-2695v3-cod xeon-e5-2697v4-cod xeon-e5620 "
             "xeon-x5670");
 }
@@ -101,7 +102,7 @@ TEST(Overrides, AreCheckedLikeFiles) {
   EXPECT_TRUE(refuses(setting("caches.L4.size=1GiB"), {"unknown key"}));
   EXPECT_TRUE(refuses(setting("core.isue_width=4"), {"issue_width"}));
   EXPECT_TRUE(refuses(setting("memory.bandwidth=0GB/s"), {"zero"}));
-  EXPECT_TRUE(refuses(setting("topology.domains_per_socket=3"), {"8 cores do not divide"}));
+  EXPECT_TRUE(refuses(setting("topology.domains_per_socket=9"), {"8 cores"}));
   EXPECT_TRUE(refuses(setting("accelerator.bandwidth=1TB/s"), {"set (accelerator = h100)"}));
 }
 

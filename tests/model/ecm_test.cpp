@@ -77,7 +77,7 @@ TEST_F(EcmModel, TypesItsBottleneck) {
 
 TEST_F(EcmModel, OnlyWaitsForUnforeseenMissesAreLatency) {
   limit_one_core();
-  traffic = from_memory({.loaded = {128}, .scattered = {64}, .strided = {64}});
+  traffic = from_memory({.loaded = {128}, .scattered = {64}, .strided = {64}, .leaping = {64}});
   std::vector<bool> is_latency;
   for (const Refinement& term : ecm(machine, work, traffic, 3).refinements)
     is_latency.push_back(term.is_latency);
@@ -147,7 +147,7 @@ TEST_F(EcmModel, TimeOnTheChipFollowsTheClock) {
 
 TEST_F(EcmModel, UnprefetchedMissesFollowLittlesLaw) {
   limit_one_core();
-  traffic = from_memory({.loaded = {128}, .scattered = {64}, .strided = {64}});
+  traffic = from_memory({.loaded = {128}, .scattered = {64}, .strided = {64}, .leaping = {64}});
   EXPECT_DOUBLE_EQ(refinement("strided"), 10);
   EXPECT_DOUBLE_EQ(refinement("scattered"), 10);
   work.chases_pointers = true;
@@ -210,6 +210,14 @@ TEST_F(EcmModel, MoreStreamsFetchFasterButAMeasuredMixKeepsItsRate) {
   EXPECT_DOUBLE_EQ(total(), 40 * (1 - 0.2 * 0.75));
   traffic = from_memory({.loaded = {64}, .allocated = {64}, .written_back = {64}, .streams = 2});
   EXPECT_DOUBLE_EQ(total(), 30);
+}
+
+TEST_F(EcmModel, AShortStrideIsPrefetched) {
+  machine.memory.latency = {100e-9};
+  traffic = from_memory(lines(1));
+  const double streamed = total();
+  traffic = from_memory({.loaded = {64}, .strided = {64}});
+  EXPECT_DOUBLE_EQ(total(), streamed);
 }
 
 TEST_F(EcmModel, MissesIntoOneSetTakeTurns) {

@@ -20,6 +20,14 @@ class Scaling : public testing::Test {
   Traffic traffic = from_memory(lines(2));
 };
 
+TEST_F(Scaling, TheLargestOfUnequalDomainsSetsThePace) {
+  machine.topology.domains_per_socket = 3;
+  // Three of a socket's eight cores share a domain, and each line keeps it busy for 8 cycles.
+  EXPECT_DOUBLE_EQ(total({8}), 3.0 * 8 / 8);
+  machine.topology.largest_domain = 4;
+  EXPECT_DOUBLE_EQ(total({8}), 4.0 * 8 / 8);
+}
+
 TEST_F(Scaling, TheKneeIsSoft) {
   EXPECT_DOUBLE_EQ(total({1}), 16);
   EXPECT_DOUBLE_EQ(total({2}), (16 + 0.5 * 4) / 2);

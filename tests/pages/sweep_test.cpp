@@ -68,7 +68,7 @@ TEST_F(SweepCommand, RefusesWithACure) {
   EXPECT_TRUE(refused(type(start + "-p n=1:9:x"), {"-p n=1:9:x", "FROM:TO:COUNT"}));
   EXPECT_TRUE(refused(type(start + "-p n=10:1e6:1000 -p m=10:1e6:1000"), {"limit of 100000"}));
   EXPECT_TRUE(refused(type(start + "-p n=10:20:2 -p n=30:40:2"), {"two ranges"}));
-  EXPECT_TRUE(refused(type(start + "--cores 15:18"), {"SMT"}));
+  EXPECT_TRUE(refused(type(start + "--cores 15:18"), {"physical cores"}));
   EXPECT_TRUE(refused(type(start + "--cores 1:2 --plot x.jpg"), {".svg, .png or .pdf"}));
   EXPECT_TRUE(refused(type(start + "--cores 1:2 --plot x.svg --plot-kind cycels"), {"'cycles'"}));
 }

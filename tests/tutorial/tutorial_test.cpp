@@ -39,8 +39,8 @@ TEST_F(Tutorial, LeadsFromALoopToAMeasuredSpeedUp) {
 
 TEST_F(Tutorial, LeadsFromAMakefileToAChoiceOfMachine) {
   const std::string printed = printed_by("tutorial-program.md");
-  for (const char* finding : {"for the whole run on 192 cores", "1. recurrence, plate.c:11 (hottest)",
-                              "On all cores, epyc-9654 is"})
+  for (const char* finding :
+       {"for the whole run on 192 cores", "1. recurrence, plate.c:11 (hottest)", "On one core, epyc-9654 is"})
     EXPECT_THAT(printed, HasSubstr(finding));
   EXPECT_THAT(sandbox.list(), ::testing::Contains("run.html"));
 }

@@ -1,5 +1,6 @@
-// An access that skips lines is taken to be unprefetched: a line takes latency / `outstanding_misses`
-// (Little's law). Misses into one set of L1 take turns, so a stride that reaches few sets is slower still.
+// An access that leaps over half a page is taken to be unprefetched: a line takes latency /
+// `outstanding_misses` (Little's law). Misses into one set of L1 take turns, so a stride that reaches few
+// sets is slower still.
 #include "engine/model/terms.hpp"
 
 namespace cyclecast {
@@ -7,13 +8,14 @@ namespace cyclecast {
 static void apply_strided_misses(const OneCore& core, Terms& terms) {
   const double in_flight = core.machine.refinements.outstanding_misses;
   for (LinkTerms& level : terms.links)
-    level.misses += core.miss_penalty(level.link, level.strided(), in_flight);
+    level.misses += core.miss_penalty(level.link, std::min(level.own.leaping, level.strided()), in_flight);
   if (terms.links.empty()) return;
-  const LinkTraffic& first = core.traffic.front();
-  const double lines = first.strided / core.machine.line;
-  const Cycles anyway = std::max(core.streamed_line(0), core.latency_of(1) / in_flight) * lines;
-  terms.links.front().misses += std::max(
-      Cycles{}, core.machine.refinements.crowded_miss * (first.crowded / core.machine.line) - anyway);
+  LinkTerms& first = terms.links.front();
+  const Cycles anyway = core.streamed_line(0) * (first.strided() / core.machine.line) +
+                        core.miss_penalty(0, std::min(first.own.leaping, first.strided()), in_flight);
+  const Cycles in_turns =
+      core.machine.refinements.crowded_miss * (core.traffic.front().crowded / core.machine.line);
+  first.misses += std::max(Cycles{}, in_turns - anyway);
 }
 
 extern const RefinementRule strided_misses{

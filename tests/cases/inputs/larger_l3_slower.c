@@ -1,0 +1,3 @@
+void stride(long n, double *restrict a, double *restrict b) {
+  for (long i = 0; i < n; i += 16) a[i] = 2 * b[i];
+}
