@@ -145,7 +145,6 @@ double typical_instructions(const std::string& symbol) {
 }
 
 Cycles bare_call(const PortModel& model) {
-  // A judgement: by this factor the pipeline must exceed the bound to count.
   // A call, a jump through the linkage table and a return, and one more for the registers that are saved.
   constexpr double branches_per_bare_call = 4;
   return branches_per_bare_call * std::max(model.taken_branch, Cycles{1});

@@ -21,6 +21,7 @@ namespace {
 
 constexpr std::size_t most_instructions_per_loop = 50'000, deepest_priced_call = 8;  // Bound the time.
 constexpr double longest_simulated_trip = 1e6;  // Cycles. Bounds the memory; such trips hardly overlap.
+// A judgement: by this factor the pipeline must exceed the bound to count.
 constexpr double window_limited = 1.1;
 std::string_view units_of(const InstructionClass& type) {
   using enum InstructionKind;
@@ -216,7 +217,9 @@ class LoopTimer {
     const auto time = timer.run();
     --analysis_.depth;
     add_once(time_.diagnostics, time.diagnostics);
-    const Cycles each = time.total * Trips{1} + model_.taken_branch;
+    // A call and a return each take as long as two jumps, of which the body's own time holds one.
+    constexpr double further_jumps = 3;
+    const Cycles each = time.total * Trips{1} + further_jumps * model_.taken_branch;
     return entry->second = {{each, std::max(each, time.latency)},
                             1,
                             says::call_price({}, callee_source_name(symbol), each.value, "from its code")};

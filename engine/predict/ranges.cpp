@@ -8,6 +8,7 @@
 #include "engine/core/diagnostics.hpp"
 #include "engine/machine/catalogue.hpp"
 #include "engine/machine/machine_keys.hpp"
+#include "engine/model/sharing.hpp"
 #include "engine/predict/diagnostics.hpp"
 #include "engine/predict/range_diagnostics.hpp"
 #include "engine/predict/sensitivity.hpp"
@@ -23,7 +24,10 @@ struct Spread {
 };
 
 namespace model_error {
-constexpr Spread by_chain{0.06, 0.10}, by_throughput{0.13, 0.19}, round_loops{0.20, 0.32};
+constexpr Spread by_chain{0.10, 0.10}, by_throughput{0.13, 0.20}, round_loops{0.24, 0.40};
+// Of code that is predicted to run many instructions a cycle, where any small hindrance shows.
+constexpr Spread at_full_speed{0.10, 0.56};
+constexpr double calm_pace = 2.5, full_pace = 4;
 constexpr Spread in_cache{0.15, 0.18}, in_memory{0.15, 0.18}, synchronising{0.3, 0.5};
 constexpr Spread of_latencies{1.3, 0.7};  // Of the time spent on misses that no prefetcher foresees.
 constexpr Spread of_estimates{0.7, 0.7}, of_placeholders{1.7, 1.1}, of_other_host{0.35, 0.35};
@@ -82,14 +86,19 @@ bool has(const LoopPrediction& loop, const DiagnosticKind& kind) {
   return std::ranges::any_of(loop.diagnostics, [&](const Diagnostic& each) { return each.is(kind); });
 }
 
-Uncertainty of_model_and_machine(const LoopPrediction& loop, const Machine& machine) {
+Uncertainty of_model_and_machine(const LoopPrediction& loop, const Machine& machine, int cores) {
   const LoopResult& result = *loop.result;
   const BoundBy bound = result.timing.bound;
   const Spread working = bound == BoundBy::core    ? core_error(result.core)
                          : bound == BoundBy::cache ? model_error::in_cache
                                                    : model_error::in_memory;
+  const double pace = result.timing.instructions / (loop.seconds() * machine.clock).value / cores;
+  const Spread hurried =
+      blend(working, model_error::at_full_speed,
+            std::clamp((pace - model_error::calm_pace) / (model_error::full_pace - model_error::calm_pace),
+                       0.0, 1.0));
   const Spread error =
-      blend(working, model_error::synchronising, result.team.synchronisation / result.team.total);
+      blend(hurried, model_error::synchronising, result.team.synchronisation / result.team.total);
   Uncertainty doubts(loop.seconds());
   for (const auto& [whose, share] :
        {std::pair{std::size_t{0}, model_error::common}, {identity_of(result.core) | 1, model_error::own}})
@@ -184,7 +193,8 @@ Ranges ranges_of(const Prediction& prediction, const PlanTraffic& traffic, const
   for (std::size_t i = 0; i < loops.size(); ++i) {
     const LoopPrediction& loop = prediction.loops[i];
     if (!loop.runs() || loop.seconds().value <= 0) continue;
-    loops[i] = of_model_and_machine(loop, traffic.machine);
+    loops[i] = of_model_and_machine(loop, traffic.machine,
+                                    working_team(loop.result->core.work, traffic.conditions.team).cores);
     const double rough = traffic.plan.calls[loop.site.call].error_of_fits;
     loops[i].add({Cause::fits}, rough, rough);
   }
