@@ -16,6 +16,6 @@ struct Call {
 #define EIGHT_FROM(p) (p)[0], (p)[1], (p)[2], (p)[3], (p)[4], (p)[5], (p)[6], (p)[7]
 typedef void Kernel(EIGHT_OF(double), EIGHT_OF(uint64_t), EIGHT_OF(uint64_t), EIGHT_OF(uint64_t));
 
-#define MAKE_CALL(kernel, call)                                                               \
+#define MAKE_CALL(kernel, call)                                                                 \
   (kernel)(EIGHT_FROM((call)->reals), EIGHT_FROM((call)->words), EIGHT_FROM((call)->words + 8), \
            EIGHT_FROM((call)->words + 16))

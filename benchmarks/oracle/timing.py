@@ -60,7 +60,9 @@ def time_cases(cases: Sequence[Case], seconds: float, cache: Path, pool: Executo
             image = Path(scratch) / digest(content)
             image.write_bytes(content)
             lines.append(f"{library}\t{symbol}\t{image}\t{int(needs_fresh_data(case))}\n")
-        outcome = subprocess.run([timer, str(seconds)], input="".join(lines), capture_output=True, text=True, check=False)
+        outcome = subprocess.run(
+            [timer, str(seconds)], input="".join(lines), capture_output=True, text=True, check=False
+        )
     if outcome.returncode != 0:
         raise OracleError(f"the timer failed with status {outcome.returncode}: {outcome.stderr}")
     for case, cycles in zip(cases, outcome.stdout.split(), strict=True):

@@ -217,9 +217,7 @@ class LoopTimer {
     const auto time = timer.run();
     --analysis_.depth;
     add_once(time_.diagnostics, time.diagnostics);
-    // A call and a return each take as long as two jumps, of which the body's own time holds one.
-    constexpr double further_jumps = 3;
-    const Cycles each = time.total * Trips{1} + further_jumps * model_.taken_branch;
+    const Cycles each = time.total * Trips{1} + model_.taken_branch;
     return entry->second = {{each, std::max(each, time.latency)},
                             1,
                             says::call_price({}, callee_source_name(symbol), each.value, "from its code")};

@@ -24,9 +24,9 @@ struct Spread {
 };
 
 namespace model_error {
-constexpr Spread by_chain{0.10, 0.10}, by_throughput{0.13, 0.20}, round_loops{0.24, 0.40};
+constexpr Spread by_chain{0.14, 0.10}, by_throughput{0.24, 0.24}, round_loops{0.28, 0.38};
 // Of code that is predicted to run many instructions a cycle, where any small hindrance shows.
-constexpr Spread at_full_speed{0.10, 0.56};
+constexpr Spread at_full_speed{0.20, 0.42};
 constexpr double calm_pace = 2.5, full_pace = 4;
 constexpr Spread in_cache{0.15, 0.18}, in_memory{0.15, 0.18}, synchronising{0.3, 0.5};
 constexpr Spread of_latencies{1.3, 0.7};  // Of the time spent on misses that no prefetcher foresees.

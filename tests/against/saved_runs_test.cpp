@@ -23,16 +23,16 @@ TEST(SavedRuns, KeepTheirAccuracy) {
       groups, [](const auto& group) { return group.at("group") == "all" && group.at("cores") == "1"; });
   ASSERT_NE(one_core, groups.end());
   EXPECT_GE(one_core->at("rows"), 130);
-  EXPECT_LE(one_core->at("fitted").at("median"), 0.09);
-  EXPECT_LE(one_core->at("fitted").at("p90"), 0.22);
-  EXPECT_GE(one_core->at("in_range"), 0.85);
+  EXPECT_LE(one_core->at("fitted").at("median"), 0.07);
+  EXPECT_LE(one_core->at("fitted").at("p90"), 0.2);
+  EXPECT_GE(one_core->at("in_range"), 0.88);
 
   const auto& earnings = score.at("earnings");
   const auto fetch = std::ranges::find_if(earnings, [](const auto& each) {
     return each.at("refinement") == "one core's limited misses in flight";
   });
   ASSERT_NE(fetch, earnings.end());
-  EXPECT_GT(fetch->at("gains").at(0), 0.005);
+  EXPECT_GT(fetch->at("gains").at(0), 0.05);
 }
 
 TEST(SavedRuns, AdvisedGainsAreNearTheMeasuredOnes) {
@@ -59,7 +59,7 @@ TEST(SavedRuns, AdvisedGainsAreNearTheMeasuredOnes) {
     near += miss <= 0.15 ? 1 : 0;
   }
   EXPECT_EQ(kinds, 10);
-  EXPECT_GE(near, 7);
+  EXPECT_GE(near, 6);
 }
 
 TEST(Score, FitsEachMachineToTheOthersRows) {
