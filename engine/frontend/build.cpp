@@ -8,11 +8,17 @@
 #include "engine/frontend/workload/workload.hpp"
 #include "engine/program/size_names.hpp"
 #include "engine/support/error.hpp"
+#include "engine/support/files.hpp"
 #include "engine/support/parallel.hpp"
 #include "engine/support/text.hpp"
 
 namespace cyclecast {
 namespace {
+
+// Only as an input of its own is such a file taken for assembly.
+bool is_listing(const std::filesystem::path& input) {
+  return is_standard_input(input) || lower_case(input.extension().string()) == ".txt";
+}
 
 Build build_assembly(const Request& request, const Target& target) {
   Program program{.functions = read_stream_loops(request.input, request.function, target)};
@@ -113,7 +119,8 @@ bool overrides_caller(const Kernel& kernel, const GivenSizes& sizes) {
 Build build_program(const Request& request, const Target& target) {
   if (recorded_ranks(request.input)) return build_recording(request, target);
   if (lower_case(request.input.extension().string()) == ".toml") return build_workload(request, target);
-  if (language_of(request.input) == Language::assembly) return build_assembly(request, target);
+  if (is_listing(request.input) || language_of(request.input) == Language::assembly)
+    return build_assembly(request, target);
   return build_source(request, target);
 }
 

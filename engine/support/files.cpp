@@ -13,6 +13,8 @@
 #include <cstring>
 #include <random>
 
+#include <cstdio>
+#include <memory>
 #include "engine/support/error.hpp"
 #include "engine/support/interrupt.hpp"
 #include "engine/support/running_code.hpp"
@@ -81,19 +83,16 @@ void check_writable(const fs::path& file) {
   }
 }
 
-std::string read_text(const fs::path& path) {
-  constexpr std::uintmax_t most_bytes = 64 << 20;
-  std::error_code error;
-  const auto size = fs::file_size(path, error);
-  if (error) throw InputError(fmt::format("{}: {}; check the path", path.string(), error.message()));
-  if (size > most_bytes) {
-    throw InputError(path.string() + ": the file is larger than the limit of 64 MiB; split it");
-  }
-  const auto buffer = llvm::MemoryBuffer::getFile(path.string());
-  if (!buffer) throw InputError(fmt::format("{}: {}", path.string(), buffer.getError().message()));
-  llvm::StringRef text = (*buffer)->getBuffer();
+static constexpr std::uintmax_t most_text_bytes = 64 << 20;
+
+static void check_text_size(const std::string& name, std::uintmax_t bytes) {
+  if (bytes > most_text_bytes)
+    throw InputError(name + ": the file is larger than the limit of 64 MiB; split it");
+}
+
+static std::string clean_text(const std::string& name, llvm::StringRef text) {
   if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()})) {
-    throw InputError(path.string() + ":1: the file is in UTF-16; save it as UTF-8");
+    throw InputError(name + ":1: the file is in UTF-16; save it as UTF-8");
   }
   text.consume_front("\xEF\xBB\xBF");
   std::string clean;
@@ -103,6 +102,26 @@ std::string read_text(const fs::path& path) {
     clean += text[i] == '\r' ? '\n' : text[i];
   }
   return clean;
+}
+
+std::string read_text(const fs::path& path) {
+  std::error_code error;
+  const auto size = fs::file_size(path, error);
+  if (error) throw InputError(fmt::format("{}: {}; check the path", path.string(), error.message()));
+  check_text_size(path, size);
+  const auto buffer = llvm::MemoryBuffer::getFile(path.string());
+  if (!buffer) throw InputError(fmt::format("{}: {}", path.string(), buffer.getError().message()));
+  return clean_text(path, (*buffer)->getBuffer());
+}
+
+const std::string& standard_input() {
+  static const std::string text = [] {
+    const auto bytes = std::make_unique_for_overwrite<char[]>(most_text_bytes + 1);
+    const std::size_t size = std::fread(bytes.get(), 1, most_text_bytes + 1, stdin);
+    check_text_size("stdin", size);
+    return clean_text("stdin", {bytes.get(), size});
+  }();
+  return text;
 }
 
 void write_atomically(const fs::path& path, std::string_view contents) {

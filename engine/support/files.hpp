@@ -10,6 +10,13 @@ namespace cyclecast {
 // the size limit.
 [[nodiscard]] std::string read_text(const std::filesystem::path& path);
 
+[[nodiscard]] inline bool is_standard_input(const std::filesystem::path& path) {
+  return path == "-" || path == "/dev/stdin";
+}
+
+// As read_text gives it; the same on every call.
+[[nodiscard]] const std::string& standard_input();
+
 // Replaces the file in one step, so that a failure leaves the old one whole. Throws InputError, also for a
 // read-only file.
 void write_atomically(const std::filesystem::path& path, std::string_view contents);

@@ -17,6 +17,8 @@
 #include <variant>
 
 #include "engine/frontend/binary/decoder.hpp"
+#include "engine/frontend/binary/dialects.hpp"
+#include "engine/frontend/binary/dumps.hpp"
 #include "engine/frontend/binary/readers.hpp"
 #include "engine/frontend/binary/text_filter.hpp"
 #include "engine/frontend/binary/text_sections.hpp"
@@ -244,35 +246,50 @@ std::variant<TextSections, SyntaxError> parse_text(const FilteredText& text, con
   return recorder.take();
 }
 
-// x86 text that does not name its syntax may be in either. The error is that of the attempt that got further.
-std::variant<TextSections, SyntaxError> parse_any_syntax(const FilteredText& text, const Target& target) {
-  auto first = parse_text(text, target, false);
-  if (target.isa != Isa::x86_64 || std::holds_alternative<TextSections>(first)) return first;
-  if (!text.may_be_intel) return first;
-  auto second = parse_text(text, target, true);
+using Parsed = std::variant<TextSections, SyntaxError>;
+
+// Of two errors, that of the attempt that got further.
+Parsed or_else(Parsed first, const auto& attempt) {
+  if (std::holds_alternative<TextSections>(first)) return first;
+  Parsed second = attempt();
   const auto* error = std::get_if<SyntaxError>(&second);
   return error != nullptr && error->line <= std::get<SyntaxError>(first).line ? std::move(first)
                                                                               : std::move(second);
 }
 
+// x86 text that does not name its syntax may be in either.
+Parsed parse_any_syntax(std::string_view assembly, const std::string& file, const Target& target) {
+  const FilteredText text = filter_assembly(assembly, file);
+  Parsed first = parse_text(text, target, false);
+  if (target.isa != Isa::x86_64 || !text.may_be_intel) return first;
+  return or_else(std::move(first), [&] { return parse_text(text, target, true); });
+}
+
+Parsed parse_any_listing(std::string_view text, const std::string& file, const Target& target) {
+  if (const auto dumped = dump_as_assembly(text, target.isa)) return parse_any_syntax(*dumped, file, target);
+  return or_else(parse_any_syntax(text, file, target),
+                 [&] { return parse_any_syntax(dialect_as_assembly(text, target.isa), file, target); });
+}
+
 }  // namespace
 
-MachineCode read_assembly(const std::filesystem::path& file, const Target& target) {
-  const auto text = filter_assembly(read_text(file), file.string());
-  auto parsed = parse_any_syntax(text, target);
+MachineCode read_assembly(const std::filesystem::path& given, const Target& target) {
+  const std::filesystem::path file = is_standard_input(given) ? "stdin" : given;
+  const std::string text = is_standard_input(given) ? standard_input() : read_text(file);
+  auto parsed = parse_any_listing(text, file, target);
   if (auto* sections = std::get_if<TextSections>(&parsed))
     return find_loops(link_sections(std::move(*sections), target, file));
-
   const auto& error = std::get<SyntaxError>(parsed);
   const bool x86 = target.isa == Isa::x86_64;
-  if (std::holds_alternative<TextSections>(parse_any_syntax(text, {x86 ? Isa::aarch64 : Isa::x86_64}))) {
+  if (std::holds_alternative<TextSections>(
+          parse_any_listing(text, file, {x86 ? Isa::aarch64 : Isa::x86_64}))) {
     const std::string_view written = x86 ? "AArch64" : "x86-64";
     throw InputError(Phrase::of(
         "{0}:{1}: this is {2} assembly, but the machine runs {3}; choose an {2} machine with <machine>",
         file.string(), error.line, written, x86 ? "x86-64" : "AArch64"));
   }
-  throw InputError(fmt::format("{}:{}: {}; the file must be {} assembly that GNU as accepts", file.string(),
-                               error.line, error.message, x86 ? "x86-64" : "AArch64"));
+  throw InputError(fmt::format("{}:{}: {}; the file must be {} assembly, or a disassembler's listing",
+                               file.string(), error.line, error.message, x86 ? "x86-64" : "AArch64"));
 }
 
 }  // namespace cyclecast

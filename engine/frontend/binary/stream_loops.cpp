@@ -6,6 +6,7 @@
 #include "engine/frontend/binary/readers.hpp"
 #include "engine/program/symbol_names.hpp"
 #include "engine/support/error.hpp"
+#include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
 
 namespace cyclecast {
@@ -113,8 +114,10 @@ std::vector<Function> read_stream_loops(const std::filesystem::path& file, const
   for (const int index : chosen_loops(*code, file.string(), only)) {
     const MachineLoop& loop = code->loops[index];
     const int element_bytes = element_bytes_of(loop);
-    loops.push_back(
-        {index, {file.filename(), loop.line}, element_bytes, elements_per_trip(loop, element_bytes)});
+    loops.push_back({index,
+                     {is_standard_input(file) ? "stdin" : file.filename(), loop.line},
+                     element_bytes,
+                     elements_per_trip(loop, element_bytes)});
   }
   if (code->marked.empty()) link_versions(loops, *code);
   std::vector<Function> functions;

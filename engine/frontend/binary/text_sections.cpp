@@ -112,6 +112,8 @@ class SectionLinker {
         open.emplace_back(marker, instruction);
         continue;
       }
+      // A compiler copies the end marker into each way out of a region.
+      if (open.empty() && !listing_.regions.empty()) continue;
       if (open.empty()) fail(marker, "this marker ends a region that never began; add the begin marker");
       auto begin = std::ranges::find(open, marker.name, [](const auto& each) { return each.first.name; });
       if (begin == open.end()) --begin;

@@ -22,9 +22,10 @@ std::optional<Language> language_by_ending(const std::filesystem::path& file) {
 
 Language language_of(const std::filesystem::path& file) {
   if (const auto language = language_by_ending(file)) return *language;
-  throw InputError(file.string() +
-                   ": unknown kind of file; give C (.c), C++ (.cpp), Fortran (.f90), assembly (.s) "
-                   "or a workload (.toml)");
+  throw InputError(
+      file.string() +
+      ": unknown kind of file; give C (.c), C++ (.cpp), Fortran (.f90), assembly (.s, .txt), an ELF binary "
+      "or a workload (.toml)");
 }
 
 }  // namespace cyclecast
