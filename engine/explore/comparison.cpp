@@ -218,10 +218,12 @@ std::vector<std::string> size_names_in(const Prediction& prediction) {
   for (const auto& [name, value] : prediction.sizes) names.push_back(name);
   for (const auto& [name, value] : prediction.program->values) names.push_back(name);
   for (const Function& function : prediction.program->functions) {
-    if (function.kernel() == nullptr) continue;
-    for (const Input& input : function.kernel()->inputs) {
+    if (function.signature() == nullptr) continue;
+    for (const Input& input : function.signature()->inputs) {
       if (input.type.kind != ValueType::Kind::pointer) names.push_back(input.name);
     }
+    for (const Size& size : function.signature()->sizes)
+      names.insert(names.end(), size.aliases.begin(), size.aliases.end());
   }
   return names;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/frontend/binary/stream_loops.hpp"
+#include "engine/frontend/prebuilt/binary_file.hpp"
 #include "engine/frontend/recorded_build.hpp"
 #include "engine/frontend/workload/recording.hpp"
 #include "engine/frontend/workload/workload.hpp"
@@ -28,6 +29,13 @@ Build build_assembly(const Request& request, const Target& target) {
       name += fmt::format(":{}", std::get<StreamLoop>(function.body).position.line);
     program.calls.push_back({name, request.input.string(), static_cast<int>(program.calls.size())});
   }
+  return assembled(request, target, std::move(program), {});
+}
+
+Build build_binary(const Request& request, const Target& target) {
+  Program program{
+      .functions = {read_binary(request.input, request.function, !request.labels.empty(), target)}};
+  program.calls.push_back({program.functions.front().name, request.input.string()});
   return assembled(request, target, std::move(program), {});
 }
 
@@ -117,6 +125,7 @@ bool overrides_caller(const Kernel& kernel, const GivenSizes& sizes) {
 }  // namespace
 
 Build build_program(const Request& request, const Target& target) {
+  if (is_binary(request.input)) return build_binary(request, target);
   if (recorded_ranks(request.input)) return build_recording(request, target);
   if (lower_case(request.input.extension().string()) == ".toml") return build_workload(request, target);
   if (is_listing(request.input) || language_of(request.input) == Language::assembly)

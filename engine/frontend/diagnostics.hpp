@@ -39,6 +39,21 @@ inline constexpr DiagnosticOf<std::string> function_dissolved{
     "function-dissolved", Role::unknown, "the compiler left no code of {0} but inside its callers",
     "choose a caller with <function>"};
 
+// Of binaries.
+inline constexpr DiagnosticOf<> binary_arrays_apart{
+    "binary-arrays-apart", Role::assumption,
+    "a binary does not tell where its caller's arrays lie, so each starts on a cache line and none overlap"};
+inline constexpr DiagnosticOf<> binary_rows{"binary-rows", Role::assumption,
+                                            "rows that pointers lead to lie one after another"};
+inline constexpr DiagnosticOf<> binary_as_built{
+    "binary-as-built", Role::note,
+    "this is the code as it was built; a compiler might make faster code for this machine"};
+inline constexpr DiagnosticOf<> no_debug_information{
+    "no-debug-information", Role::note,
+    "without debug information, a line is a distance in bytes from the function's start, and argN is the Nth "
+    "argument that is no real number",
+    "build with -g"};
+
 // Of OpenMP directives.
 inline constexpr DiagnosticOf<int> open_schedule{
     "open-schedule", Role::assumption,

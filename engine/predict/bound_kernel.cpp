@@ -79,7 +79,7 @@ double BoundKernel::probability_of(int branch) const {
 }
 
 double BoundKernel::probability_of(const Route& route) const {
-  double probability = 1;
+  double probability = route.share;
   for (const auto& [branch, holds] : route.outcomes)
     probability *= holds ? probability_of(branch) : 1 - probability_of(branch);
   return probability;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/core/scheduler.hpp"
+#include "engine/counting/block_counts.hpp"
 #include "engine/predict/plan.hpp"
 #include "engine/predict/size_binder.hpp"
 
@@ -33,7 +34,16 @@ struct CallPlan {
   Diagnostics diagnostics;  // Those that are not one loop's.
 };
 
-[[nodiscard]] CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting);
+// Of nests that were themselves found by counting.
+struct KnownCounts {
+  control::BlockCounts counts;
+  std::vector<int> guessed;   // Blocks, as Steering gives them.
+  std::vector<int> accounts;  // By loop.
+};
+
+[[nodiscard]] CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting,
+                                 const KnownCounts* known = nullptr);
+[[nodiscard]] CallPlan plan_call(const BinaryFunction& function, const CallSetting& setting);
 [[nodiscard]] CallPlan plan_call(const StreamLoop& stream, const CallSetting& setting);
 // To the plan's last pass.
 void append_call(Plan& plan, CallPlan call, std::int64_t count);

@@ -56,7 +56,8 @@ inline constexpr DiagnosticOf<> merged_away{
     "merged-away", Role::note, "it has no machine code of its own: the compiler merged or solved it"};
 inline constexpr DiagnosticOf<double> unexplained_branch{
     "unexplained-branch", Role::assumption,
-    "a branch that the compiler made takes its longer arm {0:.3g}% of the time", "<branch> changes it"};
+    "a branch on data that no source explains takes its longer arm {0:.3g}% of the time",
+    "<branch> changes it"};
 inline constexpr DiagnosticOf<> fully_unrolled{"fully-unrolled", Role::note,
                                                "the compiler unrolled it fully"};
 inline constexpr DiagnosticOf<int> unrolled_into_loop{
@@ -84,6 +85,16 @@ inline constexpr DiagnosticOf<std::string> library_stores{
     "non-temporal ones"};
 
 // Of loops that are known only by their streams.
+inline constexpr DiagnosticOf<int, double> loop_entered{
+    "loop-entered", Role::assumption, "the test of data on line {0} leads on to a loop with probability {1}",
+    "<branch {0}=P>"};
+inline constexpr DiagnosticOf<> unplaced_streams{
+    "unplaced-streams", Role::assumption,
+    "addresses that lead to no known array each lie in one of their own"};
+inline constexpr DiagnosticOf<> binary_scaling{
+    "binary-scaling", Role::assumption,
+    "the code starts no threads, so scaling is a what-if: in each nest, the outermost loop whose addresses "
+    "allow it runs in parallel, whatever its registers carry"};
 inline constexpr DiagnosticOf<> streams_apart{
     "streams-apart", Role::assumption,
     "different streams lie in different arrays, and cores can share the iterations"};

@@ -1,7 +1,7 @@
 // A call's arguments and globals as its machine code finds them.
 #pragma once
 
-#include "engine/core/counting/block_counts.hpp"
+#include "engine/counting/block_counts.hpp"
 #include "engine/predict/bound_kernel.hpp"
 #include "engine/program/emitted.hpp"
 

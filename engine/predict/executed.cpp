@@ -231,7 +231,12 @@ Execution execution_of(const BoundKernel& bound, const Emitted& emitted, const M
                        const EntrySetting& setting) {
   Steering steering(bound, emitted);
   control::BlockCounts counts = counts_of(bound, emitted.skeleton, setting, steering);
-  return Accounting(bound, emitted, code, std::move(counts)).run(steering.guessed());
+  return execution_of(bound, emitted, code, std::move(counts), steering.guessed());
+}
+
+Execution execution_of(const BoundKernel& bound, const Emitted& emitted, const MachineCode& code,
+                       control::BlockCounts counts, const std::vector<int>& guessed) {
+  return Accounting(bound, emitted, code, std::move(counts)).run(guessed);
 }
 
 }  // namespace cyclecast

@@ -178,7 +178,8 @@ Independence independence_of(const BoundKernel& bound, int loop) {
   const Position& place = source.position;
   if (!source.carried_variable.empty())
     return {says::serial_dependence(place, place.line, source.carried_variable)};
-  if (!source.trips || source.exits_early) return {says::serial_open_end(place, place.line)};
+  if (!source.trips || source.exits_early || source.has_mean_trips)
+    return {says::serial_open_end(place, place.line)};
   return IndependenceTest(bound, loop).run();
 }
 

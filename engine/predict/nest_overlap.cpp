@@ -23,7 +23,7 @@ double coarsened(double trips) {
 }
 
 double missed_exits_of(const BoundKernel& bound, const SourceLoop& counted, const Stretch& stretch) {
-  if (!counted.trips || counted.exits_early)
+  if (!counted.trips || counted.exits_early || counted.has_mean_trips)
     return choice_at(bound.data.mispredict, counted.position).value_or(bound.data.unpredictable_share());
   return stretch.trips > stretch.entries * longest_predicted_loop ? 1 : 0;
 }

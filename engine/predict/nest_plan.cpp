@@ -43,15 +43,19 @@ struct CountedCall {
 };
 
 CountedCall counted_call(const NestedLoops& nests, const BoundKernel& bound, const std::vector<int>& arrays,
-                         const CallSetting& setting) {
+                         const CallSetting& setting, const KnownCounts* known) {
   const std::size_t loops = bound.loops.size();
   if (!nests.emitted)
     return {{}, std::vector(loops, std::optional(nests.emitted.unknown())), std::vector<LoopShape>(loops)};
   const MachineCode& code = *setting.function.code;
-  CountedCall counted{execution_of(
-      bound, *nests.emitted, code,
-      {arrays, nests.emitted->readings, threads_seen_by(bound.kernel, setting.cores), setting.effort})};
-  counted.doubts = doubts_about(counted.execution, bound);
+  const EntrySetting entry{arrays, nests.emitted->readings, threads_seen_by(bound.kernel, setting.cores),
+                           setting.effort};
+  CountedCall counted{known == nullptr
+                          ? execution_of(bound, *nests.emitted, code, entry)
+                          : execution_of(bound, *nests.emitted, code, known->counts, known->guessed)};
+  // Only a source can contradict the counts.
+  counted.doubts = known == nullptr ? doubts_about(counted.execution, bound)
+                                    : std::vector<std::optional<Diagnostic>>(loops);
   counted.shapes.resize(loops);
   for (const int loop : nests.listed) {
     if (bound.loops[loop].runs() && !counted.doubts[loop])
@@ -108,7 +112,7 @@ PlannedLoop planned_source_loop(const BoundKernel& bound, int index, int account
 
 }  // namespace
 
-CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting) {
+CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting, const KnownCounts* known) {
   const Kernel& kernel = nests.kernel;
   CallPlan plan{.array_names = setting.before.array_names,
                 .accounts = setting.before.nests.accounts,
@@ -123,11 +127,12 @@ CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting) {
   accounts.reserve(kernel.loops.size());
   for (const SourceLoop& loop : kernel.loops)
     accounts.push_back(loop.inner_loops.empty() ? plan.accounts++ : -1);
+  if (known != nullptr) accounts = known->accounts;
 
   BoundKernel bound(kernel, with_team_size(setting.sizes, kernel, setting.cores), setting.data);
   const Threading threading(nests, bound, setting);
   add_once(plan.diagnostics, threading.diagnostics());
-  const CountedCall counted = counted_call(nests, bound, plan.arrays, setting);
+  const CountedCall counted = counted_call(nests, bound, plan.arrays, setting, known);
   std::optional<StretchTimes> times;
   std::vector<Cycles> overlap;
   if (nests.emitted) {

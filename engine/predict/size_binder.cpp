@@ -46,7 +46,7 @@ void check_arguments(const Kernel& kernel, const Call& call) {
 
 bool is_argument(const std::string& name, const Program& program) {
   return std::ranges::any_of(program.functions, [&](const Function& function) {
-    const Kernel* kernel = function.kernel();
+    const Kernel* kernel = function.signature();
     return kernel != nullptr &&
            std::ranges::any_of(kernel->inputs, [&](const Input& input) { return means(name, input.name); });
   });
@@ -131,7 +131,7 @@ std::optional<double> SizeBinder::stated(const Size& size, const Kernel& kernel,
 }
 
 BoundCall SizeBinder::bind(const Call& call) {
-  const Kernel* kernel = program_.functions[call.function].kernel();
+  const Kernel* kernel = program_.functions[call.function].signature();
   if (kernel == nullptr) return {.sizes = stream_iterations(), .sized = !conditions_.sizes.empty()};
   check_arguments(*kernel, call);
   const std::int64_t count = value_of(call.count);

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "engine/core/counting/block_counts.hpp"
+#include "engine/counting/block_counts.hpp"
 #include "engine/predict/bound_kernel.hpp"
 
 namespace cyclecast {

@@ -20,16 +20,6 @@ bool asks_team_size(const Kernel& kernel) {
 
 bool takes_chunks(const SourceLoop& loop) { return loop.sharing && loop.sharing->chunk != Expression(0); }
 
-// Whether the counter at this depth moves an address in the loop, or in one inside it.
-bool moves_addresses(const Kernel& kernel, int depth, const SourceLoop& loop) {
-  const auto moves = [&](const SourceAccess& access) {
-    return (access.address.counters() >> depth & 1U) != 0 || (access.index && access.index->depth == depth);
-  };
-  return std::ranges::any_of(loop.accesses, moves) || std::ranges::any_of(loop.inner_loops, [&](int inner) {
-           return moves_addresses(kernel, depth, kernel.loops[inner]);
-         });
-}
-
 ThreadLibrary library_of(const NestedLoops& nests) {
   if (!nests.emitted) return ThreadLibrary::llvm;
   for (const control::Function& function : nests.emitted->skeleton.functions) {
@@ -81,6 +71,15 @@ double times_of(const TeamEvent& event, const BoundKernel& bound) {
 }
 
 }  // namespace
+
+bool moves_addresses(const Kernel& kernel, int depth, const SourceLoop& loop) {
+  const auto moves = [&](const SourceAccess& access) {
+    return (access.address.counters() >> depth & 1U) != 0 || (access.index && access.index->depth == depth);
+  };
+  return std::ranges::any_of(loop.accesses, moves) || std::ranges::any_of(loop.inner_loops, [&](int inner) {
+           return moves_addresses(kernel, depth, kernel.loops[inner]);
+         });
+}
 
 int threads_seen_by(const Kernel& kernel, int cores) {
   const auto splits_by_hand = [](const SourceLoop& loop) { return loop.sharing && loop.sharing->by_hand; };

@@ -6,6 +6,9 @@
 
 namespace cyclecast {
 
+// Whether the counter at this depth moves an address in the loop, or in one inside it.
+[[nodiscard]] bool moves_addresses(const Kernel& kernel, int depth, const SourceLoop& loop);
+
 // What omp_get_max_threads() is to the analysis, which follows a team as one member.
 [[nodiscard]] int threads_seen_by(const Kernel& kernel, int cores);
 [[nodiscard]] SizeValues with_team_size(SizeValues sizes, const Kernel& kernel, int cores);

@@ -75,6 +75,7 @@ enum class Op : std::uint8_t {
   load,        // From the address that the operand gives ...
   look_up,     // ... which here moves with a loop.
   store,       // `a`, likewise.
+  observe,     // The address `a` + operand of the access that the target numbers.
   call         // The target numbers the function's calls; `a` holds an indirect one's address.
 };
 
@@ -132,6 +133,13 @@ struct CallSite {
   bool in_place = false;  // One repeated instruction, with the count of bytes in the effect's operand.
 };
 
+// An access whose addresses are reported.
+struct Watch {
+  int block = 0;
+  int instruction = 0;   // In the block's MachineLoop.
+  bool chained = false;  // It loads its own next address.
+};
+
 // A way from one block to the next. `way` numbers it as BranchWays does, in the innermost loop that holds
 // both.
 struct Edge {
@@ -166,6 +174,7 @@ struct Function {
   std::vector<Block> blocks;
   std::vector<Loop> loops;
   std::vector<CallSite> calls;
+  std::vector<Watch> watches;
   int edges = 0;
 
   // The loop that a trip through this one is a trip of.

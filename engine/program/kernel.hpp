@@ -89,7 +89,8 @@ struct Size {
   std::optional<std::int64_t> usual;  // What the only caller passes, or the language's default.
   bool from_caller = false;
   std::optional<ImpliedExtent> implied;
-  bool only_in_clauses = false;  // Of OpenMP directives, so it may be left open.
+  bool only_in_clauses = false;      // Of OpenMP directives, so it may be left open.
+  std::vector<std::string> aliases;  // Such as its place among the arguments.
 };
 
 // An integer with the order of the real numbers.
@@ -109,6 +110,8 @@ struct DataBranch {
 struct Route {
   Expression when = 1;                         // 1 or 0, in sizes and counters.
   std::vector<std::pair<int, bool>> outcomes;  // Of data-dependent branches.
+
+  double share = 1;  // Of the times that those hold, where only counting says how often.
 
   bool operator==(const Route&) const = default;
 };
@@ -165,6 +168,7 @@ struct SourceLoop {
 
   std::optional<Expression> trips;    // Empty if they depend on data.
   bool exits_early = false;           // Data may end it before `trips`.
+  bool has_mean_trips = false;        // In a binary: data ends it, and `trips` is the mean.
   int region = -1;                    // The parallel region round it, numbered within the kernel.
   std::string library_call;           // It stands for this call, such as memcpy.
   std::optional<Diagnostic> unknown;  // Why it cannot be modelled.

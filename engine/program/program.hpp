@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "engine/program/binary_function.hpp"
 #include "engine/program/choices.hpp"
 #include "engine/program/emitted.hpp"
 #include "engine/program/kernel.hpp"
@@ -37,10 +38,16 @@ struct StreamLoop {
 struct Function {
   std::string name;
   std::shared_ptr<const MachineCode> code;
-  std::variant<NestedLoops, StreamLoop> body;
+  std::variant<NestedLoops, StreamLoop, BinaryFunction> body;
   Diagnostics diagnostics;  // Those that are not one loop's.
 
-  // Null for a stream loop.
+  // What it takes from its caller. Null for a stream loop.
+  [[nodiscard]] const Kernel* signature() const {
+    const auto* binary = std::get_if<BinaryFunction>(&body);
+    return binary == nullptr ? kernel() : &binary->signature;
+  }
+
+  // Null without source.
   [[nodiscard]] const Kernel* kernel() const {
     const auto* nests = std::get_if<NestedLoops>(&body);
     return nests == nullptr ? nullptr : &nests->kernel;

@@ -40,9 +40,9 @@ const GivenSizes::value_type* given_size(const GivenSizes& given, const Size& si
   for (const auto& entry : given) {
     // In C, n and N are two sizes.
     const bool taken = std::ranges::find(kernel.sizes, entry.first, &Size::name) != kernel.sizes.end();
-    if (!taken && means(entry.first, size.name) &&
-        (best == nullptr || entry.first.size() > best->first.size()))
-      best = &entry;
+    const bool is_meant =
+        means(entry.first, size.name) || std::ranges::count(size.aliases, lower_case(entry.first)) > 0;
+    if (!taken && is_meant && (best == nullptr || entry.first.size() > best->first.size())) best = &entry;
   }
   return best;
 }

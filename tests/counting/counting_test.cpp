@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include "engine/core/counting/block_counts.hpp"
-#include "engine/core/counting/closed_form.hpp"
+#include "engine/counting/block_counts.hpp"
+#include "engine/counting/closed_form.hpp"
 #include "engine/frontend/binary/skeleton.hpp"
 #include "tests/assembly/snippets.hpp"
 

@@ -93,6 +93,10 @@ class TrialRunner {
     seating_ = {cores_for(trial.conditions.team), needs_copies(trial), trial.conditions.team.first_touch,
                 options.pages};
     if (seating_.copies) predict_copies(plan);
+    if (const Function& first = trial.build->program->functions.front();
+        std::holds_alternative<BinaryFunction>(first.body))
+      throw InputError(trial.build->program->input +
+                       ": a binary can be predicted, but not measured; give its source");
     if (is_assembly()) {
       if (!options.setup.empty())
         throw InputError("--setup: an assembly file has no names to set; measure its source");

@@ -280,7 +280,7 @@ class Aarch64Effects : EffectWriter {
   void access() {
     const DecodedAccess& access = *decoded_.access;
     if (view_.reference.through_table) {
-      result(Op::bit_or, at(1));
+      result(Op::bit_or, zero, number(std::int64_t(view_.reference.address)));
       return;
     }
     const bool plain = named({"LDR", "LDUR", "LDP", "STR", "STUR", "STP"}) && !opcode_.ends_with("XI");

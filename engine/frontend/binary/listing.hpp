@@ -101,6 +101,7 @@ struct Decoded {
 struct Symbol {
   std::string name;
   bool literal = false;  // Read-only data, or an entry of the global offset table.
+  std::uint64_t address = 0;
 };
 
 struct NamedRange {

@@ -1,6 +1,8 @@
 #include "engine/frontend/binary/services.hpp"
 
 #include "engine/frontend/binary/decoder.hpp"
+#include "engine/frontend/binary/math_symbols.hpp"
+#include "engine/program/library_functions.hpp"
 
 namespace cyclecast {
 namespace {
@@ -71,6 +73,11 @@ CallSite call_site_of(const std::string& callee) {
                                               : CallSite{.service = plain_service(name)};
   site.callee = callee;
   return site;
+}
+
+bool is_library_code(const std::string& symbol) {
+  return call_site_of(symbol).service != Service::opaque || library_function(symbol) ||
+         is_costly_math(symbol);
 }
 
 }  // namespace cyclecast

@@ -1,8 +1,10 @@
 #include "engine/frontend/binary/skeleton.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <set>
 
+#include "engine/frontend/binary/effects.hpp"
 #include "engine/frontend/binary/effects_masks.hpp"
 #include "engine/frontend/binary/listing.hpp"
 #include "engine/frontend/binary/services.hpp"
@@ -24,8 +26,9 @@ control::Convention convention_of(Isa isa) {
 
 class SkeletonBuilder {
  public:
-  explicit SkeletonBuilder(const MachineCode& code)
-      : code_(code),
+  SkeletonBuilder(const MachineCode& code, bool watched)
+      : watched_(watched),
+        code_(code),
         decoded_(*code.decoded),
         skeleton_{.convention = convention_of(decoded_.listing.target.isa),
                   .addresses = decoded_.listing.addresses} {
@@ -80,10 +83,28 @@ class SkeletonBuilder {
       for (const Instruction& instruction : own) {
         const int listed = decoded_.loops[loop].instructions[&instruction - instructions.data()];
         so_far.push_back(&decoded_.listing.instructions[listed]);
+        if (watched_ && instruction.memory && !instruction.memory->local && instruction.callee.empty())
+          add_watch(function, {index, int(&instruction - instructions.data())}, *so_far.back());
         add_instruction(function, index, instruction, so_far);
       }
     }
     return entry->second;
+  }
+
+  void add_watch(control::Function& function, control::Watch watch, const Decoded& decoded) const {
+    if (!decoded.access || function.watches.size() == std::numeric_limits<control::Slot>::max()) return;
+    const Sum& sum = decoded.access->address;
+    const std::uint64_t symbol = sum.symbol < 0 ? 0 : decoded_.listing.symbols[sum.symbol].address;
+    function.blocks[watch.block].effects.push_back(
+        {control::Op::observe,
+         64,
+         control::Slot(function.watches.size()),
+         EffectWriter::general(sum.first),
+         {EffectWriter::general(sum.second), sum.second_scale, std::int64_t(symbol + sum.constant)}});
+    watch.chained = decoded.access->general && std::ranges::any_of(decoded.writes, [&](Register written) {
+                      return written == sum.first || written == sum.second;
+                    });
+    function.watches.push_back(watch);
   }
 
   void add_instruction(control::Function& function, int index, const Instruction& instruction,
@@ -125,6 +146,7 @@ class SkeletonBuilder {
     }
   }
 
+  bool watched_;
   const MachineCode& code_;
   const DecodedCode& decoded_;
   control::Skeleton skeleton_;
@@ -135,9 +157,10 @@ class SkeletonBuilder {
 
 }  // namespace
 
-std::optional<control::Skeleton> skeleton_of(const MachineCode& code, const std::string& symbol) {
+std::optional<control::Skeleton> skeleton_of(const MachineCode& code, const std::string& symbol,
+                                             bool watched) {
   if (!code.decoded->outlines.contains(symbol)) return std::nullopt;
-  return SkeletonBuilder(code).build(symbol);
+  return SkeletonBuilder(code, watched).build(symbol);
 }
 
 }  // namespace cyclecast

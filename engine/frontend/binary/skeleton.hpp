@@ -9,8 +9,8 @@
 
 namespace cyclecast {
 
-// Empty if the code has no function with this symbol.
-[[nodiscard]] std::optional<control::Skeleton> skeleton_of(const MachineCode& code,
-                                                           const std::string& symbol);
+// Empty if the code has no function with this symbol. `watched`: it also forms the addresses of all data.
+[[nodiscard]] std::optional<control::Skeleton> skeleton_of(const MachineCode& code, const std::string& symbol,
+                                                           bool watched = false);
 
 }  // namespace cyclecast

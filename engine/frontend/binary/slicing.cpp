@@ -16,7 +16,7 @@ bool step_back(const Effect& effect, const Convention& convention, Needed& neede
   if (effect.op == Op::call) {
     for (const Slot argument : convention.arguments) needed.set(argument);
     needed.set(slot::stack_pointer);
-  } else if (effect.op != Op::store) {
+  } else if (effect.op != Op::store && effect.op != Op::observe) {
     bool used = false;
     for (int index = 0; index < (effect.op == Op::forget ? effect.detail : 1); ++index) {
       used |= needed[effect.target + index];
@@ -72,7 +72,7 @@ void slice(Skeleton& skeleton) {
     slice_function(function, skeleton.convention, &function != &skeleton.functions.front());
     for (Block& block : function.blocks) {
       for (Effect& effect : block.effects) {
-        if (effect.op != Op::call) renumber(effect.target);
+        if (effect.op != Op::call && effect.op != Op::observe) renumber(effect.target);
         renumber(effect.a);
         renumber(effect.operand.b);
       }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "engine/frontend/binary/loop_marks.hpp"
 #include "engine/frontend/binary/skeleton.hpp"
 #include "engine/frontend/diagnostics.hpp"
 #include "engine/frontend/matching/origins.hpp"
@@ -54,6 +55,19 @@ std::vector<Ownership> shares_of(const Votes& votes) {
   std::vector<Ownership> owners;
   for (const auto& [loop, count] : votes) owners.push_back({loop, count / all});
   return owners;
+}
+
+// A compiler also packs the operations of one iteration.
+void limit_lanes(std::vector<EmittedBlock>& blocks, const MachineLoop& loop) {
+  const auto steps = [](const Instruction& each) {
+    return moves_data(each) && each.memory->motion == Motion::constant_step;
+  };
+  if (std::ranges::none_of(loop.instructions, steps) ||
+      elements_per_trip(loop, element_bytes_of(loop)).value > 1)
+    return;
+  for (EmittedBlock& block : blocks) {
+    for (Trace& trace : block.traces) trace.lanes = 1;
+  }
 }
 
 class Attribution {
@@ -152,6 +166,7 @@ class Attribution {
       }
     }
     if (all.empty()) all[outside_loops] = 1;
+    limit_lanes(blocks, loop);
     const bool is_innermost = !loop.is_function && loop.inner_loops.empty();
     const auto of_loop = shares_of(is_innermost ? innermost_of(working.empty() ? all : working) : all);
     for (std::size_t index = 0; index < function.blocks.size(); ++index) {
@@ -231,6 +246,11 @@ OrUnknown<Emitted> emitted_for(const Kernel& kernel, const MachineCode& code) {
   if (auto skeleton = skeleton_of(code, kernel.symbol))
     return Attribution(kernel, code, std::move(*skeleton)).run();
   return says::function_dissolved({}, kernel.name);
+}
+
+Emitted emitted_alone(control::Skeleton skeleton, const MachineCode& code) {
+  const Kernel without_loops;
+  return Attribution(without_loops, code, std::move(skeleton)).run();
 }
 
 }  // namespace cyclecast

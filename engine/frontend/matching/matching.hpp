@@ -11,4 +11,7 @@ namespace cyclecast {
 // Unknown if the kernel has no function of its own in the code.
 [[nodiscard]] OrUnknown<Emitted> emitted_for(const Kernel& kernel, const MachineCode& code);
 
+// For a function without source: no block has an owner.
+[[nodiscard]] Emitted emitted_alone(control::Skeleton skeleton, const MachineCode& code);
+
 }  // namespace cyclecast

@@ -1,6 +1,6 @@
-#include "engine/core/counting/services.hpp"
+#include "engine/counting/services.hpp"
 
-#include "engine/core/counting/array_services.hpp"
+#include "engine/counting/array_services.hpp"
 
 namespace cyclecast::control {
 namespace {

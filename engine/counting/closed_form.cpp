@@ -1,4 +1,4 @@
-#include "engine/core/counting/closed_form.hpp"
+#include "engine/counting/closed_form.hpp"
 
 #include <algorithm>
 #include <cstdlib>

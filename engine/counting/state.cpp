@@ -1,4 +1,4 @@
-#include "engine/core/counting/state.hpp"
+#include "engine/counting/state.hpp"
 
 #include <algorithm>
 
@@ -34,7 +34,7 @@ State Memory::entered(const Entry& entry) {
 Value Memory::look_up(Value address, int bits) const {
   for (const Table& table : tables_) {
     const std::uint64_t offset = address.bits - table.address;
-    if (address.is_known() && offset < region_bytes / 2 && offset % table.slot_bytes == table.member)
+    if (address.is_known() && offset < table.bytes && offset % table.slot_bytes == table.member)
       return narrowed(exactly(table.first + offset / table.slot_bytes * table.step), bits);
   }
   return narrowed({}, bits);

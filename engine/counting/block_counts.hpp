@@ -7,7 +7,7 @@
 // with the sizes.
 #pragma once
 
-#include "engine/core/counting/starting_point.hpp"
+#include "engine/counting/starting_point.hpp"
 
 namespace cyclecast::control {
 

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "engine/core/counting/state.hpp"
+#include "engine/counting/state.hpp"
 
 namespace cyclecast::control {
 

@@ -1,7 +1,7 @@
 // What flang's library does to array descriptors. The elements that it copies are counted from the source.
 #pragma once
 
-#include "engine/core/counting/state.hpp"
+#include "engine/counting/state.hpp"
 
 namespace cyclecast::control {
 

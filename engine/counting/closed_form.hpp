@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/core/counting/state.hpp"
+#include "engine/counting/state.hpp"
 
 namespace cyclecast::control {
 

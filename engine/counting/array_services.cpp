@@ -1,4 +1,4 @@
-#include "engine/core/counting/array_services.hpp"
+#include "engine/counting/array_services.hpp"
 
 #include <utility>
 

@@ -1,13 +1,14 @@
-#include "engine/core/counting/block_counts.hpp"
+#include "engine/counting/block_counts.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
 
-#include "engine/core/counting/closed_form.hpp"
-#include "engine/core/counting/deliveries.hpp"
-#include "engine/core/counting/services.hpp"
+#include "engine/counting/closed_form.hpp"
+#include "engine/counting/deliveries.hpp"
+#include "engine/counting/services.hpp"
+#include "engine/counting/watcher.hpp"
 
 namespace cyclecast::control {
 namespace {
@@ -60,6 +61,23 @@ class Counter {
  private:
   void note(std::uint64_t value) { ways_ = (ways_ ^ value) * 0x9e3779b97f4a7c15 + 1; }
 
+  // Null in a trip that only probes.
+  [[nodiscard]] Watcher* watcher() const { return scale_ > 0 ? entry_.watcher : nullptr; }
+
+  [[nodiscard]] double times_of(const Arrivals& arrivals) const {
+    double weight = 0;
+    for (const Arrival& arrival : arrivals) weight += arrival.weight;
+    return scale_ * weight;
+  }
+
+  void arrive(Arrivals& arrivals, Arrival arrival) const {
+    const auto met = entry_.walk == Walk::counted
+                         ? arrivals.end()
+                         : std::ranges::find(arrivals, arrival.block, &Arrival::block);
+    if (met == arrivals.end()) return add(arrivals, std::move(arrival));
+    if (entry_.walk == Walk::survey_last) *met = std::move(arrival);
+  }
+
   // False if it never returns.
   bool follow_function(int frame, double weight, State& state) {
     Visit visit{frame};
@@ -76,7 +94,7 @@ class Counter {
     int from = 0;
     const auto route = [&](Arrival next) {
       const bool stays = next.block != returned && function.holds(visit.loop, next.block);
-      add(!stays ? trip.out : next.block <= from ? trip.again : pending, std::move(next));
+      arrive(!stays ? trip.out : next.block <= from ? trip.again : pending, std::move(next));
     };
     while (!pending.empty()) {
       from = pending.back().block;
@@ -104,13 +122,28 @@ class Counter {
     followed_ += 1 + double(arrival.state.size()) / values_per_block;
     counts_.blocks[skeleton_.frames[frame].first_block + arrival.block] += scale_ * arrival.weight;
     for (const Effect& effect : skeleton_.function_of(frame).blocks[arrival.block].effects) {
-      if (effect.op != Op::call) {
+      if (effect.op == Op::call) {
+        if (!call(frame, effect, arrival)) return false;
+      } else if (entry_.watcher == nullptr) {
         memory_.apply(effect, arrival.state, depth_ > 0);
-      } else if (!call(frame, effect, arrival)) {
-        return false;
+      } else {
+        apply_watched(frame, effect, arrival);
       }
     }
     return true;
+  }
+
+  void apply_watched(int frame, const Effect& effect, Arrival& arrival) {
+    const Value base = arrival.state[effect.a], operand = value_of(effect.operand, arrival.state);
+    if (effect.op != Op::observe) memory_.apply(effect, arrival.state, depth_ > 0);
+    if (watcher() == nullptr) return;
+    if (effect.op == Op::load || effect.op == Op::look_up)
+      watcher()->loads(frame, arrival.block, effect, operand, arrival.state[effect.target]);
+    if (effect.op != Op::observe) return;
+    const Value constant = exactly(effect.operand.constant);
+    watcher()->touches(frame, effect.target,
+                       {computed(Op::add, 64, base, operand), computed(Op::add, 64, base, constant),
+                        operand.is_known() ? operand : constant});
   }
 
   // The frame that a call through this address reaches: one whose address a frame on the way here took.
@@ -124,7 +157,8 @@ class Counter {
     return std::nullopt;
   }
 
-  bool enter(int callee, bool tail, Arrival& arrival) {
+  bool enter(int callee, bool tail, Arrival& arrival, bool as_team = false) {
+    if (watcher() != nullptr) watcher()->calls(callee, as_team);
     const Value stack = arrival.state[slot::stack_pointer];
     const std::uint64_t pushed = tail ? 0 : skeleton_.convention.return_address_bytes;
     arrival.state[slot::stack_pointer] = computed(Op::add, 64, stack, exactly(0 - pushed));
@@ -152,6 +186,9 @@ class Counter {
       counts_.call_bytes[caller.first_call + effect.target] +=
           is_a_length ? scale_ * arrival.weight * double(bytes.bits) : NAN;
       note(bytes.bits);
+      if (watcher() != nullptr)
+        watcher()->copies(frame, effect.target, library.argument(0),
+                          site.service == Service::copy ? library.argument(1) : Value{}, bytes);
     }
     if (site.service == Service::allocate) {
       const Value bytes =
@@ -162,7 +199,7 @@ class Counter {
     if (site.in_place) return true;
     const auto delivered = deliveries_.make(frame, effect.target, library);
     library.serve(site, caller.first_call + effect.target, entry_.team, [&](Value address) {
-      if (const auto outlined = frame_at(frame, address)) enter(*outlined, false, arrival);
+      if (const auto outlined = frame_at(frame, address)) enter(*outlined, false, arrival, true);
     });
     if (delivered) arrival.state[skeleton_.convention.results.front()] = *delivered;
     return true;
@@ -190,6 +227,11 @@ class Counter {
       return block.returns ? route({returned, arrival.weight, std::move(arrival.state)}) : void();
     if (block.edges.size() == 1) return take(0, 1, std::move(arrival.state));
 
+    if (entry_.walk != Walk::counted) {
+      entry_.watcher->compares(visit.frame, index, comparison_in(arrival.state, block.flags));
+      for (int edge = 0; edge < std::ssize(block.edges); ++edge) take(edge, 1, arrival.state);
+      return;
+    }
     const auto exit = exit_of(function, visit.loop, block);
     if (exit && visit.must_leave) return take(*exit, 1, std::move(arrival.state));
     const Comparison comparison = comparison_in(arrival.state, block.flags);
@@ -228,9 +270,10 @@ class Counter {
   }
 
   // A trip that stands for so many, or for none if it only probes. Where it leads is dropped.
-  Trip follow_stand_in(const Visit& visit, Arrivals arrivals, double trips) {
+  Trip follow_stand_in(const Visit& visit, Arrivals arrivals, double trips, std::uint64_t number = 0) {
     Visit own{.frame = visit.frame, .loop = visit.loop, .stands_in = true};
     const double outer_scale = std::exchange(scale_, scale_ * trips);
+    if (watcher() != nullptr) watcher()->begins(number, times_of(arrivals));
     Trip trip = follow_trip(own, std::move(arrivals));
     scale_ = outer_scale;
     return trip;
@@ -270,8 +313,10 @@ class Counter {
     const int outer_sample =
         alike ? sample_ : std::exchange(sample_, std::max(narrowest_sample, sample_ / 2));
     for (std::uint64_t index = 0; index < sample.size; ++index) {
-      Arrivals arrivals = progression.ahead(sample.first + index * sample.distance);
-      note(follow_stand_in(visit, std::move(arrivals), double(trips) / double(sample.size)).ways);
+      const std::uint64_t ahead = sample.first + index * sample.distance;
+      note(follow_stand_in(visit, progression.ahead(ahead), double(trips) / double(sample.size),
+                           visit.trip - 1 - trips + ahead)
+               .ways);
     }
     sample_ = outer_sample;
   }
@@ -284,8 +329,9 @@ class Counter {
     double data_tests = 0;
     const int outer_sample = sample_;
     const auto step = [&] {
+      if (watcher() != nullptr) watcher()->begins(visit.trip, times_of(current));
       Trip trip = follow_trip(visit, std::move(current));
-      for (Arrival& arrival : trip.out) add(out, std::move(arrival));
+      for (Arrival& arrival : trip.out) arrive(out, std::move(arrival));
       current = std::move(trip.again);
       recent_ways = {recent_ways[1], trip.ways};
       data_tests = trip.data_tests;
@@ -293,7 +339,13 @@ class Counter {
       ++visit.trip;
     };
     ++depth_;
+    if (watcher() != nullptr) watcher()->enters(frame, loop, times_of(current));
     while (!current.empty()) {
+      if (entry_.walk != Walk::counted) {
+        step();
+        if (visit.trip == 2 || followed_ > entry_.effort * most_followed_blocks) break;
+        continue;
+      }
       progression.add(current);
       const auto trips = progression.is_ready() ? sure_trips(visit, progression, data_tests) : 0;
       const bool has_no_end = visit.exits.empty() && !deliveries_.are_awaited_in(frame, loop);
@@ -320,6 +372,7 @@ class Counter {
       progression.restart();
     }
     --depth_;
+    if (watcher() != nullptr) watcher()->leaves(visit.trip);
     sample_ = outer_sample;
     note(visit.trip);
     return out;

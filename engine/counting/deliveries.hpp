@@ -2,7 +2,7 @@
 // data could go round such a call and keep a default, it goes to the call.
 #pragma once
 
-#include "engine/core/counting/services.hpp"
+#include "engine/counting/services.hpp"
 
 namespace cyclecast::control {
 

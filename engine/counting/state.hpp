@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/core/counting/starting_point.hpp"
-#include "engine/core/counting/values.hpp"
+#include "engine/counting/starting_point.hpp"
+#include "engine/counting/values.hpp"
 
 namespace cyclecast::control {
 
@@ -36,7 +36,7 @@ class Memory {
   [[nodiscard]] Value load(const State& state, Value address, int bits) const;
   // `in_loop`: beyond the stack, such a store fills an array, and is worth no new word.
   void store(State& state, Value address, int bits, Value value, bool in_loop);
-  // Precondition: it is no call.
+  // Precondition: it neither calls nor observes.
   void apply(const Effect& effect, State& state, bool in_loop);
 
  private:

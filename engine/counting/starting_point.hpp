@@ -19,6 +19,7 @@ constexpr std::uint64_t stack_start = 8 * region_bytes, first_allocation = 16 * 
 struct Table {
   std::uint64_t address = 0, slot_bytes = 8, member = 0;
   std::uint64_t first = 0, step = 0;
+  std::uint64_t bytes = region_bytes / 2;
 };
 
 // What a call whose code is not at hand returns, or writes through one of its arguments.
@@ -29,6 +30,16 @@ struct Delivery {
   int bytes = 8;
   std::uint64_t bits = 0;
   bool replaces_default = false;
+};
+
+class Watcher;
+
+enum class Walk {
+  counted,
+  // These take both ways of every branch and two trips of every loop, so their counts mean nothing. Where
+  // ways meet, what the first or the last one brought goes on.
+  survey_first,
+  survey_last
 };
 
 // What is known when the function is entered, with the stack pointer at stack_start.
@@ -44,6 +55,8 @@ struct Entry {
   std::vector<Delivery> deliveries;
   int team = 1;
   double effort = 1;  // The share of the usual limit on what is followed.
+  Watcher* watcher = nullptr;
+  Walk walk = Walk::counted;
 };
 
 }  // namespace cyclecast::control

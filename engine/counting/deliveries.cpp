@@ -1,4 +1,4 @@
-#include "engine/core/counting/deliveries.hpp"
+#include "engine/counting/deliveries.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "engine/core/counting/values.hpp"
+#include "engine/counting/values.hpp"
 
 #include <bit>
 
