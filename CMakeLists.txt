@@ -1,11 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
-project(cyclecast VERSION 0.1.0 LANGUAGES C CXX
+project(cyclecast VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Predicts how long loop kernels run, with the ECM and roofline models")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 option(CYCLECAST_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CYCLECAST_PYTHON "Build the Python package; needs nanobind" OFF)
 option(CYCLECAST_FUZZERS "Build the libFuzzer targets with the tests; needs clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -38,7 +39,10 @@ add_subdirectory(api)
 add_subdirectory(validation)
 add_subdirectory(cli)
 include(cmake/install.cmake)
-if(PROJECT_IS_TOP_LEVEL OR CYCLECAST_TESTS)
+if(CYCLECAST_PYTHON)
+  add_subdirectory(python)
+endif()
+if((PROJECT_IS_TOP_LEVEL AND NOT SKBUILD) OR CYCLECAST_TESTS)
   add_subdirectory(kernels)
 endif()
 if(CYCLECAST_TESTS)

@@ -2,8 +2,6 @@
 
 #include <map>
 
-#include "engine/frontend/workload/vocabulary.hpp"
-
 namespace cyclecast {
 namespace {
 
@@ -19,12 +17,27 @@ std::string only_in_the_program(const OptionUse& use) {
 }  // namespace
 
 std::string library_words(const OptionUse& use) {
-  static const std::map<std::string, Member> members{
-      {"machine", {"Input::machine"}},     {"function", {"Input::function"}},
-      {"compiler", {"Input::compiler"}},   {"flags", {"Input::flags", true}},
-      {"set", {"Input::overrides", true}}, {"param", {"Conditions::sizes", true}},
-      {"cores", {"Conditions::cores"}},    {"cold", {"Conditions::cold"}}};
-  if (!members.contains(use.option)) return workload_words(only_in_the_program)(use);
+  static const std::map<std::string, Member> members{{"machine", {"Input::machine"}},
+                                                     {"function", {"Input::function"}},
+                                                     {"compiler", {"Input::compiler"}},
+                                                     {"flags", {"Input::flags", true}},
+                                                     {"set", {"Input::overrides", true}},
+                                                     {"param", {"Conditions::sizes", true}},
+                                                     {"cores", {"Conditions::cores"}},
+                                                     {"cold", {"Conditions::cold"}},
+                                                     {"smt", {"Conditions::smt"}},
+                                                     {"ranks", {"Conditions::ranks"}},
+                                                     {"branch", {"Conditions::branch", true}},
+                                                     {"mispredict", {"Conditions::mispredict", true}},
+                                                     {"trips", {"Conditions::trips", true}},
+                                                     {"locality", {"Conditions::locality", true}},
+                                                     {"span", {"Conditions::span", true}},
+                                                     {"call", {"Conditions::prices", true}},
+                                                     {"placement", {"Conditions::spread"}},
+                                                     {"first-touch", {"Conditions::serial_first_touch"}},
+                                                     {"compile-commands", {"Input::compile_commands"}},
+                                                     {"plot-kind", {"kind"}}};
+  if (!members.contains(use.option)) return only_in_the_program(use);
   const Member& member = members.at(use.option);
   const std::string setting = use.key.empty() ? use.value : use.key + "=" + use.value;
   if (setting.empty()) return member.name;

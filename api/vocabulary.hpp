@@ -4,7 +4,7 @@
 
 namespace cyclecast {
 
-// An option as the member of api::Input or api::Conditions that sets it, or else as a workload file's key.
+// An option as the member of api::Input or api::Conditions that sets it.
 [[nodiscard]] std::string library_words(const OptionUse& use);
 
 }  // namespace cyclecast

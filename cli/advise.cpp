@@ -9,12 +9,13 @@
 #include "engine/machine/catalogue.hpp"
 #include "engine/report/advice_report.hpp"
 #include "engine/report/page/pages.hpp"
+#include "engine/report/plot/kinds.hpp"
 
 namespace cyclecast::cli {
 namespace {
 
 struct AdviseOptions : PredictionOptions {
-  Views views{prediction_kinds({"gains", "hardware", "data-flow"}), true};
+  Views views{plot::advice_kinds(), true};
 };
 
 ExitStatus run_advise(const AdviseOptions& options, const std::vector<std::string>& compiler_flags) {
@@ -30,7 +31,7 @@ ExitStatus run_advise(const AdviseOptions& options, const std::vector<std::strin
     write_advice_text(std::cout, advice, words, output_style());
   }
   const auto exhibit = [&] { return exhibit_of(advice.explanation, build, {}); };
-  options.views.write([&](const std::string& kind) { return advice_chart(advice, exhibit(), kind); },
+  options.views.write([&](const std::string& kind) { return plot::chart_of(advice, exhibit(), kind); },
                       [&] { return advice_page(advice, exhibit(), words); });
   return advice.explanation.prediction.complete() ? done : incomplete;
 }

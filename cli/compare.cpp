@@ -14,6 +14,7 @@
 #include "engine/machine/catalogue.hpp"
 #include "engine/report/comparison_report.hpp"
 #include "engine/report/page/pages.hpp"
+#include "engine/report/plot/kinds.hpp"
 #include "engine/report/plot/pictures.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
@@ -24,7 +25,7 @@ namespace {
 
 struct CompareOptions {
   PredictionOptions prediction;
-  Views views{{"speed-up"}, true};
+  Views views{plot::comparison_kinds(), true};
   std::vector<std::string> inputs, machines, compilers, flags;
   bool csv = false;
 };
@@ -41,32 +42,6 @@ Variant variant_of(const std::string& word, Request request) {
     request.function = word.substr(colon + 1);
   }
   return {word, std::move(request)};
-}
-
-// Without the folder that all of them lie in, or the file's name if only their folders differ.
-void shorten_names(std::vector<Variant>& variants) {
-  std::string folder = variants.front().request.input.string();
-  for (const Variant& variant : variants) {
-    const std::string path = variant.request.input.string();
-    folder.erase(std::ranges::mismatch(folder, path).in1, folder.end());
-  }
-  const std::size_t length = folder.rfind('/') + 1;
-  for (Variant& variant : variants) variant.name.erase(0, length);
-  const std::string ending = "/" + variants.front().request.input.filename().string();
-  if (!std::ranges::all_of(variants, [&](const Variant& variant) { return variant.name.ends_with(ending); }))
-    return;
-  for (Variant& variant : variants) variant.name.resize(variant.name.size() - ending.size());
-}
-
-// Two files may give their machines one name.
-std::vector<Machine> machines_of(const CompareOptions& options) {
-  std::vector<Machine> machines;
-  for (const std::string& word : options.machines) {
-    Machine machine = load_machine(word, options.prediction.overrides);
-    if (std::ranges::count(machines, machine.name, &Machine::name) > 0) machine.name = word;
-    machines.push_back(std::move(machine));
-  }
-  return machines;
 }
 
 // By machine: the options for all, with what --compiler-for and --flags-for add.
@@ -100,7 +75,7 @@ Comparison comparison_of(const CompareOptions& options, const std::vector<std::s
     variants.back().builds = builds_of(options, common.build);
   }
   shorten_names(variants);
-  const std::vector<Machine> machines = machines_of(options);
+  const std::vector<Machine> machines = load_machines(options.machines, options.prediction.overrides);
   PredictionOptions first = options.prediction;
   first.input = variants.front().request.input;
   ProgressBar bar;
@@ -108,22 +83,12 @@ Comparison comparison_of(const CompareOptions& options, const std::vector<std::s
                  bar.callback());
 }
 
-// Flags, unless every variant is a workload.
-Vocabulary words_for_all(const Comparison& comparison) {
-  const auto is_workload = [](const ComparedCase& one) {
-    if (!one.exhibit) return true;
-    const Program& program = *one.exhibit->explanation.prediction.program;
-    return program.order == CallOrder::in_turn && !program.run;
-  };
-  return std::ranges::all_of(comparison.cases, is_workload) ? workload_words(flag_words) : flag_words;
-}
-
 ExitStatus run_compare(const CompareOptions& options, const std::vector<std::string>& compiler_flags) {
   if (options.csv && options.prediction.json)
     throw InputError("--csv and --json are two formats; choose one");
   options.views.check();
   const Comparison comparison = comparison_of(options, compiler_flags);
-  const Vocabulary words = words_for_all(comparison);
+  const Vocabulary words = words_for(comparison);
   if (options.csv) {
     write_comparison_csv(std::cout, comparison, words);
   } else if (options.prediction.json) {

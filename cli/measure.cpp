@@ -11,6 +11,7 @@
 #include "cli/vocabulary.hpp"
 #include "engine/frontend/workload/recording.hpp"
 #include "engine/machine/catalogue.hpp"
+#include "engine/report/plot/kinds.hpp"
 #include "engine/report/prediction_report.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
@@ -69,7 +70,7 @@ ExitStatus measure_whole_run(const MeasureOptions& options, const MeasuringOptio
     write_runs_text(std::cout, seconds, explanation.prediction);
   }
   options.views.write([&](const std::string& kind) {
-    return prediction_chart(exhibit_of(explanation, build, conditions.team), kind);
+    return plot::chart_of(exhibit_of(explanation, build, conditions.team), kind);
   });
   return explanation.prediction.complete() ? done : incomplete;
 }
@@ -100,7 +101,7 @@ ExitStatus run_measure(const MeasureOptions& options, const std::vector<std::str
   }
   options.views.write([&](const std::string& kind) {
     return kind == "agreement" ? measured_agreement_chart(measurement)
-                               : prediction_chart(measured_exhibit(measurement, trial), kind);
+                               : plot::chart_of(measured_exhibit(measurement, trial), kind);
   });
   return measurement.complete() && measurement.prediction().complete() ? done : incomplete;
 }

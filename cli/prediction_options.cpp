@@ -90,7 +90,7 @@ std::vector<Option> PredictionOptions::shared() {
 
 std::vector<Option> PredictionOptions::all(bool machine_required) {
   std::vector<Option> options{
-      {"input", "INPUT", "A C, C++, Fortran or assembly file, or a workload or recording (.toml)", &input,
+      {"input", "INPUT", "C, C++, Fortran, a listing or a binary, or a workload or recording (.toml)", &input,
        true},
       {"-m,--machine", "MACHINE", "A catalogue name or a machine file", &machine, machine_required}};
   std::ranges::move(shared(), std::back_inserter(options));

@@ -12,6 +12,7 @@
 #include "cli/views.hpp"
 #include "cli/vocabulary.hpp"
 #include "engine/machine/catalogue.hpp"
+#include "engine/report/plot/kinds.hpp"
 #include "engine/report/plot/pictures.hpp"
 #include "engine/report/sweep_report.hpp"
 #include "engine/support/error.hpp"
@@ -23,7 +24,7 @@ namespace {
 
 struct SweepOptions {
   PredictionOptions prediction;
-  Views views{{"cycles", "time", "roofline", "cache-aware"}, false};
+  Views views{plot::sweep_kinds(), false};
   std::string cores;
   bool logarithmic = false, csv = false, measure = false;
 };
@@ -97,17 +98,6 @@ SweepSpace space_of(const SweepOptions& options, const std::vector<std::string>&
   return {request, std::move(machine), std::move(conditions), std::move(axes)};
 }
 
-plot::Chart chart_of(const Sweep& sweep, const std::string& kind, bool was_named) {
-  if (const auto roofline = plot::roofline_named(kind)) return plot::roofline_chart(sweep, *roofline);
-  // A faster clock takes more cycles for the same time, so cycles would mislead.
-  const bool varies_machine = varies(sweep, SweepAxis::Kind::machine_key);
-  const bool sized = sweep.first.explanation.prediction.sized;
-  if (kind == "time" && !sized)
-    throw InputError("--plot-kind time: assembly without sizes has no run time; plot cycles");
-  const bool as_time = was_named ? kind == "time" : varies_machine && sized;
-  return plot::sweep_chart(sweep, as_time ? plot::SweptFigure::seconds : plot::SweptFigure::cycles);
-}
-
 ExitStatus sweep_input(const SweepOptions& options, const std::vector<std::string>& compiler_flags) {
   if (options.csv && options.prediction.json)
     throw InputError("--csv and --json are two formats; choose one");
@@ -118,7 +108,7 @@ ExitStatus sweep_input(const SweepOptions& options, const std::vector<std::strin
   if (options.measure) measure_sweep(sweep, space, {.budget = point_budget}, ProgressBar().callback());
   // First, since a long table is often cut short by a pipe.
   options.views.write(
-      [&](const std::string& kind) { return chart_of(sweep, kind, options.views.names_kind()); });
+      [&](const std::string& kind) { return plot::chart_of(sweep, kind, options.views.names_kind()); });
   const Vocabulary words = words_for(*sweep.first.explanation.prediction.program);
   if (options.csv) {
     write_sweep_csv(std::cout, sweep);

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "engine/report/plot/gnuplot.hpp"
+#include "engine/report/plot/kinds.hpp"
 #include "engine/report/plot/pictures.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/files.hpp"
@@ -50,14 +51,7 @@ std::vector<Option> Views::added_to(std::vector<Option> options) {
   return options;
 }
 
-std::string Views::kind() const {
-  if (kind_.empty()) return kinds_.front();
-  std::string name = lower_case(kind_);
-  std::ranges::replace(name, '_', '-');
-  if (std::ranges::count(kinds_, name) == 0)
-    throw InputError(fmt::format("--plot-kind {}: {}", kind_, suggest(name, kinds_)));
-  return name;
-}
+std::string Views::kind() const { return plot::kind_among(kinds_, kind_); }
 
 void Views::check(std::vector<std::string> others) const {
   if (plot_.empty() && (names_kind() || keep_script_)) {
@@ -79,26 +73,6 @@ void Views::write(const std::function<plot::Chart(const std::string& kind)>& cha
                   const std::function<std::string()>& page) const {
   if (!plot_.empty()) plot::save(chart(kind()), plot_, keep_script_);
   if (!html_.empty()) write_atomically(html_, page());
-}
-
-std::vector<std::string> prediction_kinds(std::vector<std::string> own) {
-  own.insert(own.end(), plot::roofline_kinds.begin(), plot::roofline_kinds.end());
-  own.insert(own.end(), {"ecm", "scaling"});
-  return own;
-}
-
-plot::Chart prediction_chart(const Exhibit& exhibit, const std::string& kind) {
-  if (const auto roofline = plot::roofline_named(kind)) return plot::roofline_chart(exhibit, *roofline);
-  return kind == "ecm" ? plot::ecm_chart(exhibit) : plot::scaling_chart(exhibit.explanation);
-}
-
-plot::Chart advice_chart(const Advice& advice, const Exhibit& exhibit, const std::string& kind) {
-  if (kind == "gains") return plot::gains_chart(advice);
-  if (kind == "hardware") return plot::upgrades_chart(advice);
-  if (kind != "data-flow") return prediction_chart(exhibit, kind);
-  if (!advice.data_flow)
-    throw InputError("--plot-kind data-flow: this input has none; list its calls in a workload file");
-  return plot::data_flow_chart(*advice.data_flow);
 }
 
 }  // namespace cyclecast::cli

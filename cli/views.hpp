@@ -8,10 +8,7 @@
 #include "cli/command.hpp"
 #include "engine/report/plot/chart.hpp"
 
-namespace cyclecast {
-struct Advice;
-struct Exhibit;
-}  // namespace cyclecast
+namespace cyclecast {}  // namespace cyclecast
 
 namespace cyclecast::cli {
 
@@ -40,10 +37,5 @@ class Views {
   std::string plot_, kind_, html_;
   bool keep_script_ = false;
 };
-
-// `own`, then the pictures of one prediction.
-[[nodiscard]] std::vector<std::string> prediction_kinds(std::vector<std::string> own = {});
-[[nodiscard]] plot::Chart prediction_chart(const Exhibit& exhibit, const std::string& kind);
-[[nodiscard]] plot::Chart advice_chart(const Advice& advice, const Exhibit& exhibit, const std::string& kind);
 
 }  // namespace cyclecast::cli

@@ -1,7 +1,9 @@
 #include "cli/vocabulary.hpp"
 
+#include <algorithm>
 #include <map>
 
+#include "engine/explore/comparison.hpp"
 #include "engine/frontend/workload/vocabulary.hpp"
 
 namespace cyclecast::cli {
@@ -32,6 +34,15 @@ std::string flag_words(const OptionUse& use) {
 
 Vocabulary words_for(const Program& program) {
   return program.order == CallOrder::in_turn && !program.run ? workload_words(flag_words) : flag_words;
+}
+
+Vocabulary words_for(const Comparison& comparison) {
+  const auto is_workload = [](const ComparedCase& one) {
+    if (!one.exhibit) return true;
+    const Program& program = *one.exhibit->explanation.prediction.program;
+    return program.order == CallOrder::in_turn && !program.run;
+  };
+  return std::ranges::all_of(comparison.cases, is_workload) ? workload_words(flag_words) : flag_words;
 }
 
 }  // namespace cyclecast::cli

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "engine/core/diagnostics.hpp"
+#include "engine/core/extensions.hpp"
 #include "engine/core/llvm_costs.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
@@ -90,14 +91,14 @@ class Core::Translator {
     throw Unsupported(says::foreign_instruction({}, instruction.shown.text, problem, target_.cpu));
   }
 
-  void refuse_if_absent(const Decoded& instruction) const {
+  void refuse_if_absent(const Decoded& instruction) {
     if (!instruction.mc) refuse(instruction, "cannot be decoded");
     if (instruction.is_x87) throw Unsupported(says::x87_code({}, instruction.shown.text));
     const bool too_wide = target_.vector_bits > 0 && 8 * instruction.shown.vector_bytes > target_.vector_bits;
-    const auto kind = instruction.type.kind;
-    const bool lacks_extension =
-        target_.isa == Isa::x86_64 &&
-        ((kind == InstructionKind::fma && !has_fma_) || (kind == InstructionKind::gather && !has_gather_));
+    const std::string_view extension = extension_for(instruction, target_.isa);
+    const auto [known, is_new] = extensions_.try_emplace(extension, true);
+    if (is_new && !extension.empty()) known->second = costs_.has_feature(std::string(extension));
+    const bool lacks_extension = !known->second;
     if (too_wide || lacks_extension) refuse(instruction, "does not exist on this CPU");
   }
 
@@ -342,8 +343,7 @@ class Core::Translator {
   bool slow_operands_;
   LlvmCosts costs_;
   PortSet integer_ports_ = model_.integer_units > 0 ? costs_.integer_ports() : 0, further_integer_ports_ = 0;
-  bool has_fma_ = target_.isa != Isa::x86_64 || costs_.has_feature("fma") || costs_.has_feature("fma4");
-  bool has_gather_ = target_.isa != Isa::x86_64 || costs_.has_feature("avx2");
+  std::map<std::string_view, bool> extensions_;  // Whether the CPU has them.
   double fused_load_ = costs_.micro_ops_of_fused_load();
   PortSet memory_ports_ = 0;
   std::map<InstructionClass, Cost> access_costs_;

@@ -135,7 +135,7 @@ class Counter {
 
   void apply_watched(int frame, const Effect& effect, Arrival& arrival) {
     const Value base = arrival.state[effect.a], operand = value_of(effect.operand, arrival.state);
-    if (effect.op != Op::observe) memory_.apply(effect, arrival.state, depth_ > 0);
+    memory_.apply(effect, arrival.state, depth_ > 0);
     if (watcher() == nullptr) return;
     if (effect.op == Op::load || effect.op == Op::look_up)
       watcher()->loads(frame, arrival.block, effect, operand, arrival.state[effect.target]);

@@ -82,6 +82,8 @@ void Memory::store(State& state, Value address, int bits, Value value, bool in_l
 void Memory::apply(const Effect& effect, State& state, bool in_loop) {
   const Value a = state[effect.a], operand = value_of(effect.operand, state);
   switch (effect.op) {
+    case Op::observe:
+      break;
     case Op::forget:
       std::fill_n(state.begin() + effect.target, effect.detail, Value{});
       break;

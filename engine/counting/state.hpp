@@ -36,7 +36,7 @@ class Memory {
   [[nodiscard]] Value load(const State& state, Value address, int bits) const;
   // `in_loop`: beyond the stack, such a store fills an array, and is worth no new word.
   void store(State& state, Value address, int bits, Value value, bool in_loop);
-  // Precondition: it neither calls nor observes.
+  // Precondition: it is no call.
   void apply(const Effect& effect, State& state, bool in_loop);
 
  private:

@@ -293,4 +293,18 @@ Comparison compare(const std::vector<Variant>& variants, const std::vector<Machi
           std::move(verdict), std::move(assumptions)};
 }
 
+void shorten_names(std::vector<Variant>& variants) {
+  std::string folder = variants.front().request.input.string();
+  for (const Variant& variant : variants) {
+    const std::string path = variant.request.input.string();
+    folder.erase(std::ranges::mismatch(folder, path).in1, folder.end());
+  }
+  const std::size_t length = folder.rfind('/') + 1;
+  for (Variant& variant : variants) variant.name.erase(0, length);
+  const std::string ending = "/" + variants.front().request.input.filename().string();
+  if (!std::ranges::all_of(variants, [&](const Variant& variant) { return variant.name.ends_with(ending); }))
+    return;
+  for (Variant& variant : variants) variant.name.resize(variant.name.size() - ending.size());
+}
+
 }  // namespace cyclecast

@@ -54,6 +54,9 @@ struct Comparison {
                                  Conditions conditions, std::optional<int> team_cores,
                                  const decltype(Request::progress)& progress = {});
 
+// Without the folder that all of them lie in, or the file's name if only their folders differ.
+void shorten_names(std::vector<Variant>& variants);
+
 // As many of its cores as the ranks can share equally.
 [[nodiscard]] int whole_machine_for(int ranks, const Machine& machine);
 

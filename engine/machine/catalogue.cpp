@@ -172,4 +172,15 @@ Diagnostics machine_assumptions(const Machine& machine) {
   return assumptions;
 }
 
+std::vector<Machine> load_machines(const std::vector<std::string>& names_or_paths,
+                                   const std::vector<std::string>& overrides) {
+  std::vector<Machine> machines;
+  for (const std::string& word : names_or_paths) {
+    Machine machine = load_machine(word, overrides);
+    if (std::ranges::count(machines, machine.name, &Machine::name) > 0) machine.name = word;
+    machines.push_back(std::move(machine));
+  }
+  return machines;
+}
+
 }  // namespace cyclecast

@@ -17,6 +17,10 @@ namespace cyclecast {
 [[nodiscard]] Machine load_machine(const std::string& name_or_path,
                                    const std::vector<std::string>& overrides = {});
 
+// Each has a name of its own, though two files may give theirs the same.
+[[nodiscard]] std::vector<Machine> load_machines(const std::vector<std::string>& names_or_paths,
+                                                 const std::vector<std::string>& overrides);
+
 // The same checks, without rereading any file: for sweeps and what-ifs.
 [[nodiscard]] Machine overridden(Machine machine, const std::vector<std::string>& overrides);
 

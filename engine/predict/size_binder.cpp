@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "engine/predict/diagnostics.hpp"
@@ -42,6 +43,20 @@ void check_arguments(const Kernel& kernel, const Call& call) {
   check(call.arrays);
   check(call.sizes);
   check(call.values);
+}
+
+// The least that gives a loop over it the trips which the user stated.
+std::optional<double> size_from_trips(const Size& size, const Kernel& kernel, const DataOptions& data) {
+  for (const SourceLoop* loop : loops_over(size, kernel)) {
+    const auto trips = choice_at(data.trips, loop->position);
+    if (!trips || !loop->trips->bound({{size.name, 1}}).constant()) continue;
+    const auto falls_short = [&](std::int64_t value) {
+      return double(loop->trips->bound({{size.name, value}}).value()) < *trips;
+    };
+    return double(
+        *std::ranges::partition_point(std::views::iota(std::int64_t{0}, std::int64_t{1} << 48), falls_short));
+  }
+  return std::nullopt;
 }
 
 bool is_argument(const std::string& name, const Program& program) {
@@ -163,6 +178,8 @@ SizeValues SizeBinder::kernel_sizes(const Kernel& kernel, const Call& call) {
   for (const Size& size : kernel.sizes) {
     if (is_internal(size)) continue;
     auto value = stated(size, kernel, call);
+    if (!value && size.spans_pointers)
+      value = size_from_trips(size, kernel, merged(merged(conditions_.data, call.data), program_.data));
     if (!value && (size.implied || (size.only_in_clauses && !size.usual))) continue;
     if (!value && size.usual) {
       values[size.name] = *size.usual;

@@ -19,6 +19,9 @@ Choosable choosable_in(const Program& program) {
   for (const Call& call : program.calls) {
     const Kernel& kernel = *program.functions[call.function].kernel();
     std::ranges::transform(kernel.branches, std::back_inserter(found.branches), &DataBranch::position);
+    for (const Size& size : kernel.sizes) {
+      for (const SourceLoop* loop : loops_over(size, kernel)) found.open_loops.push_back(loop->position);
+    }
     for (const auto& loop : kernel.loops) {
       if (!loop.trips || loop.exits_early) found.open_loops.push_back(loop.position);
       for (const auto& access : loop.accesses) {

@@ -23,6 +23,8 @@ struct BinaryLoop {
   int element_bytes = 8;
   double iterations = 1;      // Per trip.
   bool is_remainder = false;  // Another version does more of them.
+  bool is_retry =
+      false;  // It only repeats an atomic update that another thread disturbed, and so is no loop.
 };
 
 struct BinaryArray {

@@ -13,4 +13,14 @@ std::int64_t comparable(double value) {
 
 std::string mean_trips_name(int loop) { return "~trips" + std::to_string(loop); }
 
+std::vector<const SourceLoop*> loops_over(const Size& range, const Kernel& kernel) {
+  std::vector<const SourceLoop*> loops;
+  for (const SourceLoop& loop : kernel.loops) {
+    std::set<std::string> names;
+    if (range.spans_pointers && loop.trips) loop.trips->collect_sizes(names);
+    if (names.contains(range.name)) loops.push_back(&loop);
+  }
+  return loops;
+}
+
 }  // namespace cyclecast

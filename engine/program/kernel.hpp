@@ -91,6 +91,7 @@ struct Size {
   std::optional<ImpliedExtent> implied;
   bool only_in_clauses = false;      // Of OpenMP directives, so it may be left open.
   std::vector<std::string> aliases;  // Such as its place among the arguments.
+  bool spans_pointers = false;       // The elements between two. The trips of a loop over them give it too.
 };
 
 // An integer with the order of the real numbers.
@@ -220,5 +221,8 @@ struct Kernel {
   Variables variables;
   Diagnostics diagnostics;
 };
+
+// Those that a size between two pointers ends.
+[[nodiscard]] std::vector<const SourceLoop*> loops_over(const Size& range, const Kernel& kernel);
 
 }  // namespace cyclecast

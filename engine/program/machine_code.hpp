@@ -9,6 +9,7 @@
 
 #include "engine/support/operations.hpp"
 #include "engine/support/position.hpp"
+#include "engine/support/text.hpp"
 
 namespace cyclecast {
 
@@ -48,6 +49,12 @@ struct Instruction {
 // An access that moves through the program's data.
 [[nodiscard]] inline bool moves_data(const Instruction& instruction) {
   return instruction.memory && !instruction.memory->local && instruction.memory->motion != Motion::fixed;
+}
+
+// It takes part in an update that other threads see whole.
+[[nodiscard]] inline bool is_atomic(const Instruction& instruction) {
+  return starts_with_any(instruction.text, {"lock", "cas", "stxr", "stlxr", "ldadd", "ldset", "ldeor"}) ||
+         instruction.callee.starts_with("__aarch64_");
 }
 
 struct Block {

@@ -1,5 +1,7 @@
 #include "engine/report/prediction_json.hpp"
 
+#include <algorithm>
+#include <climits>
 #include "engine/predict/profile.hpp"
 #include "engine/report/labels.hpp"
 #include "engine/report/prediction_report.hpp"
@@ -101,6 +103,18 @@ void add_range_json(Json& json, const Range& range, bool given, const Machine& m
       given && range.high.value > 0 ? diagnostic_json(narrowing(range, machine), words) : Json();
 }
 
+// Of its widest packed arithmetic or, if it computes nothing, of its widest vector move.
+int vector_bits_of(const MachineVersion& steady) {
+  const auto computes = [](const Instruction& each) { return each.operations.total() > 0; };
+  const bool has_arithmetic = std::ranges::any_of(steady.instructions(), computes);
+  int bytes = 0;
+  for (const Instruction& each : steady.instructions()) {
+    if (has_arithmetic ? computes(each) : moves_data(each) && each.memory->bytes > int(sizeof(double)))
+      bytes = std::max(bytes, has_arithmetic ? each.vector_bytes : each.memory->bytes);
+  }
+  return CHAR_BIT * bytes;
+}
+
 void add_model_json(Json& json, const LoopResult& loop, const LoopDetails& details, bool sized) {
   const auto& steady = loop.core.steady;
   json["iterations"] = sized ? count_json(loop.core.iterations.value) : Json();
@@ -108,6 +122,7 @@ void add_model_json(Json& json, const LoopResult& loop, const LoopDetails& detai
   json["flops_per_iteration"] = count_json(loop.core.flops.value);
   json["instructions"] = steady ? Json(steady->instructions().size()) : Json();
   json["iterations_per_trip"] = steady ? count_json(steady->iterations.value) : Json();
+  json["vector_bits"] = steady ? Json(vector_bits_of(*steady)) : Json();
   json["core_cycles_per_trip"] = steady ? Json(steady->time->total) : Json();
   json["core"] = {{"overlapping", loop.ecm.overlapping}, {"non_overlapping", loop.ecm.non_overlapping}};
   if (steady) add_trip_json(json["core"], *steady);

@@ -24,6 +24,13 @@ class MaskEffects : EffectWriter {
       write(control::slot::zero);
     } else if (named({"ORRv16i8", "ORNv16i8", "ANDv16i8", "NOTv16i8"})) {
       neon_logic();
+    } else if (named({"KMOV"}) && !decoded_.access) {  // gcc also keeps integers in the masks' registers.
+      const char size = view_.opcode[4];
+      copy(size == 'Q'   ? 64
+           : size == 'D' ? 32
+           : size == 'W' ? 16
+                         : 8,
+           whole(view_.whole(0)), {whole(view_.whole(1))});
     } else if (keeps_emptiness() && !decoded_.access) {
       write(zero_or_unknown());
     } else {
@@ -38,10 +45,10 @@ class MaskEffects : EffectWriter {
   }
 
   [[nodiscard]] bool keeps_emptiness() const {
-    return named({"VORP",    "ORP",    "VPOR",   "POR",       "VMOVMSK", "MOVMSK",  "VPMOVMSK",
-                  "PMOVMSK", "VPACK",  "PACK",   "VEXTRACTF", "VTESTP",  "VPTESTr", "VPTESTY",
-                  "KOR",     "KMOV",   "KUNPCK", "XTNv",      "UMAXPv",  "UMAXVv",  "ADDPv",
-                  "ADDVv",   "ADDHNv", "UZP1",   "PTEST",     "ORR_PP",  "ORRS_PP", "SEL_PP"});
+    return named({"VORP",    "ORP",    "VPOR",  "POR",       "VMOVMSK", "MOVMSK",  "VPMOVMSK",
+                  "PMOVMSK", "VPACK",  "PACK",  "VEXTRACTF", "VTESTP",  "VPTESTr", "VPTESTY",
+                  "KOR",     "KUNPCK", "XTNv",  "UMAXPv",    "UMAXVv",  "ADDPv",   "ADDVv",
+                  "ADDHNv",  "UZP1",   "PTEST", "ORR_PP",    "ORRS_PP", "SEL_PP"});
   }
 
   [[nodiscard]] int lanes_of(int operand) const {

@@ -39,12 +39,21 @@ std::optional<Register> register_at_entry(llvm::DWARFDie parameter, std::uint64_
        locations.value_or(llvm::DWARFLocationExpressionsVector())) {
     if ((location.Range && location.Range->LowPC != entry) || location.Expr.empty()) continue;
     const int code = location.Expr.front();
+    if (code == dwarf::DW_OP_regx) return Register{-1};
     if (code >= dwarf::DW_OP_reg0 && code <= dwarf::DW_OP_reg31) return Register{code - dwarf::DW_OP_reg0};
     if (code >= dwarf::DW_OP_breg0 && code <= dwarf::DW_OP_breg31 && location.Expr.size() == 2 &&
         location.Expr[1] == 0)
       return Register{code - dwarf::DW_OP_breg0, true};
   }
   return std::nullopt;
+}
+
+// Its declared type is that of the value, and only its location shows whether it has the attribute VALUE.
+bool is_fortran_reference(llvm::DWARFDie parameter, std::uint64_t entry) {
+  const dwarf::Tag tag = plain_type_of(parameter).getTag();
+  const auto held = register_at_entry(parameter, entry);
+  if (tag == dwarf::DW_TAG_base_type && held) return held->holds_address;
+  return tag != dwarf::DW_TAG_reference_type && tag != dwarf::DW_TAG_pointer_type;
 }
 
 }  // namespace
@@ -64,12 +73,12 @@ Declarations::Declarations(DebugInfo& debug, const ElfFunction& function, bool i
       dwarf::toUnsigned(function_.findRecursively(dwarf::DW_AT_calling_convention)) == dwarf::DW_CC_nocall) {
     place_by_location(parameters, isa, debug.stated(function.address));
   } else {
-    place_by_convention(parameters, isa, int(convention.arguments.size()));
+    place_by_convention(parameters, isa, int(convention.arguments.size()), debug.stated(function.address));
   }
 }
 
-void Declarations::place_by_convention(const std::vector<llvm::DWARFDie>& parameters, Isa isa,
-                                       int registers) {
+void Declarations::place_by_convention(const std::vector<llvm::DWARFDie>& parameters, Isa isa, int registers,
+                                       std::uint64_t entry) {
   constexpr int real_registers = 8, most_words = 64;
   const bool is_x86 = isa == Isa::x86_64;
   const llvm::DWARFDie result = plain_type_of(function_);
@@ -78,15 +87,16 @@ void Declarations::place_by_convention(const std::vector<llvm::DWARFDie>& parame
   int integers = is_x86 && returns_in_memory ? 1 : 0, reals = 0, stack = registers, position = 0;
   for (const llvm::DWARFDie parameter : parameters) {
     const llvm::DWARFDie type = plain_type_of(parameter);
-    const bool is_hidden = parameter.findRecursively(dwarf::DW_AT_artificial).has_value();
+    // gfortran also calls an array of assumed shape artificial.
+    const bool is_hidden =
+        parameter.findRecursively(dwarf::DW_AT_artificial) && type.getTag() != dwarf::DW_TAG_array_type;
     position += is_hidden ? 0 : 1;
     const std::int64_t bytes = bytes_of_type(type);
     // Arm gives each of up to four real members a register.
     const bool all_real =
         !is_x86 && bytes <= 4 * word_bytes && is_real_at(type, 0) && is_real_at(type, bytes - 1);
     const bool is_large = bytes > largest_in_registers && !all_real;
-    const bool is_address = is_fortran_ ? !is_hidden && type.getTag() != dwarf::DW_TAG_reference_type &&
-                                              type.getTag() != dwarf::DW_TAG_pointer_type
+    const bool is_address = is_fortran_ ? !is_hidden && is_fortran_reference(parameter, entry)
                                         : needs_care(type) || (is_large && !is_x86);
     for (std::int64_t offset = 0; offset < (is_address ? 1 : std::min(bytes, most_words * word_bytes));
          offset += word_bytes) {

@@ -38,7 +38,8 @@ class Declarations {
     bool is_address = false;  // Of the declared value.
   };
 
-  void place_by_convention(const std::vector<llvm::DWARFDie>& parameters, Isa isa, int registers);
+  void place_by_convention(const std::vector<llvm::DWARFDie>& parameters, Isa isa, int registers,
+                           std::uint64_t entry);
   void place_by_location(const std::vector<llvm::DWARFDie>& parameters, Isa isa, std::uint64_t entry);
 
   DebugInfo& debug_;

@@ -42,10 +42,10 @@ class Lister {
       keep_searches_apart(own);
       for (int loop = int(own.loops.size()) - 1; loop > 0; --loop) describe(frame, loop);
       for (int loop = 1; loop < std::ssize(own.loops); ++loop) {
-        if (is_innermost(own, loop)) list(frame, loop);
+        if (is_innermost(own, loop) && !is_retry(own, loop)) list(frame, loop);
       }
       for (int loop = int(own.loops.size()) - 1; loop > 0; --loop) {
-        if (!is_innermost(own, own.loops[loop].parent))
+        if (!is_innermost(own, own.loops[loop].parent) && !is_retry(own, loop))
           function_.loops[frame.first_loop + own.loops[loop].parent].listed =
               function_.loops[frame.first_loop + loop].listed;
       }
@@ -73,9 +73,16 @@ class Lister {
     }
   }
 
-  static bool is_innermost(const control::Function& function, int loop) {
+  [[nodiscard]] bool is_retry(const control::Function& function, int loop) const {
+    const MachineLoop& code = code_.loops[function.loops[loop].machine_loop];
+    return code.inner_loops.empty() && std::ranges::any_of(code.instructions, is_atomic) &&
+           std::ranges::none_of(code.instructions, moves_data);
+  }
+
+  [[nodiscard]] bool is_innermost(const control::Function& function, int loop) const {
     for (int inner = loop + 1; inner < std::ssize(function.loops); ++inner) {
-      if (!function.loops[inner].is_an_arm && function.whole(function.loops[inner].parent) == loop)
+      if (!function.loops[inner].is_an_arm && !is_retry(function, inner) &&
+          function.whole(function.loops[inner].parent) == loop)
         return false;
     }
     return loop > 0 && !function.loops[loop].is_an_arm;
@@ -85,8 +92,12 @@ class Lister {
     const MachineLoop& loop = code_.loops[skeleton_.functions[frame.function].loops[number].machine_loop];
     const int element_bytes = element_bytes_of(loop);
     function_.loops[frame.first_loop + number] = {
-        position_of(loop), 0, element_bytes,
-        loop.inner_loops.empty() ? elements_per_trip(loop, element_bytes).value : 1};
+        position_of(loop),
+        0,
+        element_bytes,
+        loop.inner_loops.empty() ? elements_per_trip(loop, element_bytes).value : 1,
+        false,
+        is_retry(skeleton_.functions[frame.function], number)};
   }
 
   // Versions of one loop share their line or, where there are no lines, what they do in an iteration.

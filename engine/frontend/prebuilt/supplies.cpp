@@ -62,9 +62,9 @@ class SupplyFinder {
     }
   }
 
-  [[nodiscard]] Survey survey(const Trials& trials = {}) const {
+  [[nodiscard]] control::Entry entry_with(const Trials& trials) const {
     const auto& registers = skeleton_.convention.arguments;
-    control::Entry entry;
+    control::Entry entry{.effort = 0.01};
     for (int number = 0; number < std::ssize(all_); ++number) {
       const Supply& supply = all_[number];
       const auto trial = trials.contains(number) ? trials.at(number) : usual_value(number);
@@ -82,7 +82,11 @@ class SupplyFinder {
             {first_stack_word_ + word * (supply.home.argument - registers.size()), word, trial->value});
       }
     }
-    return survey_of(skeleton_, code_, file_, std::move(entry));
+    return entry;
+  }
+
+  [[nodiscard]] Survey survey(const Trials& trials = {}) const {
+    return survey_of(skeleton_, code_, file_, entry_with(trials));
   }
 
   [[nodiscard]] std::optional<Home> home_of_holder(std::uint64_t start) const {
@@ -195,7 +199,7 @@ class SupplyFinder {
     return best;
   }
 
-  [[nodiscard]] bool ends_range(int number, int first) const {
+  [[nodiscard]] bool ends_range(int number, int first, bool is_reached) const {
     constexpr std::uint64_t length = 24 * usual_size, shift = 1 << 16;
     const auto gaps = [&](std::uint64_t from, std::uint64_t to) {
       const std::uint64_t start = region_of_supply(first);
@@ -203,7 +207,14 @@ class SupplyFinder {
           .gaps_digest;
     };
     const std::uint64_t usual = gaps(0, length);
-    return usual != gaps(0, 2 * length) && usual == gaps(shift, shift + length);
+    if (usual == gaps(0, 2 * length) || usual != gaps(shift, shift + length)) return false;
+    // A survey also takes ways that cannot be. Where it reached both, a loop must really run from one to the
+    // other.
+    const auto busiest = [&](std::uint64_t end) {
+      return busiest_count(skeleton_, entry_with({{number, {end, row_distance}}}));
+    };
+    return !is_reached ||
+           busiest(region_of_supply(first) + 64 * length) > 2 * busiest(region_of_supply(first) + length);
   }
 
   bool try_pointer(int number) {
@@ -212,12 +223,13 @@ class SupplyFinder {
         (supply.declared && supply.declared->type.kind != ValueType::Kind::pointer))
       return false;
     const Survey tried = survey({{number, {region_of_supply(number), row_distance}}});
+    const bool is_reached = tried.reached.contains(region_of_supply(number));
     if (const int first = pointer_before(number); first >= 0 && tried.digest != usual_.digest &&
 
-                                                  ends_range(number, first)) {
+                                                  ends_range(number, first, is_reached)) {
       supply.kind = SupplyKind::range_end;
       supply.first = first;
-    } else if (tried.reached.contains(region_of_supply(number))) {
+    } else if (is_reached) {
       supply.kind = SupplyKind::pointer;
     }
     return supply.is_needed();

@@ -18,13 +18,25 @@ void mix(std::uint64_t& digest, std::uint64_t value) {
   digest = (digest ^ value ^ digest >> 29) * 0x9e3779b97f4a7c15 + 1;
 }
 
-class Surveyor final : public control::Watcher, public control::Guide {
+class EvenOdds final : public control::Guide {
+ public:
+  explicit EvenOdds(const control::Skeleton& skeleton) : skeleton_(skeleton) {}
+
+  std::vector<double> shares(int frame, int block) override {
+    const std::size_t edges = skeleton_.function_of(frame).blocks[block].edges.size();
+    std::vector shares(edges, 1 / double(edges));
+    return shares;
+  }
+  std::optional<double> tests_until_exit(int /*frame*/, int /*loop*/) override { return std::nullopt; }
+
+ private:
+  const control::Skeleton& skeleton_;
+};
+
+class Surveyor final : public control::Watcher {
  public:
   Surveyor(const control::Skeleton& skeleton, const MachineCode& code, const ElfFile& file)
       : skeleton_(skeleton), code_(code), file_(file) {}
-
-  std::vector<double> shares(int /*frame*/, int /*block*/) override { return {}; }
-  std::optional<double> tests_until_exit(int /*frame*/, int /*loop*/) override { return std::nullopt; }
 
   void touches(int frame, int watch, const control::Touch& touch) override {
     const control::Function& function = skeleton_.function_of(frame);
@@ -150,13 +162,19 @@ std::optional<std::uint64_t> start_of_holder(std::uint64_t address, const ElfFil
 Survey survey_of(const control::Skeleton& skeleton, const MachineCode& code, const ElfFile& file,
                  control::Entry entry) {
   Surveyor surveyor(skeleton, code, file);
+  EvenOdds guide(skeleton);
   entry.watcher = &surveyor;
   entry.effort = effort_of_survey;
   for (const control::Walk walk : {control::Walk::survey_first, control::Walk::survey_last}) {
     entry.walk = walk;
-    (void)count_blocks(skeleton, entry, surveyor);
+    (void)count_blocks(skeleton, entry, guide);
   }
   return std::move(surveyor).finish();
+}
+
+double busiest_count(const control::Skeleton& skeleton, const control::Entry& entry) {
+  EvenOdds guide(skeleton);
+  return std::ranges::max(count_blocks(skeleton, entry, guide).blocks);
 }
 
 }  // namespace cyclecast

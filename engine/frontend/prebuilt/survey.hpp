@@ -39,4 +39,7 @@ struct Survey {
 [[nodiscard]] Survey survey_of(const control::Skeleton& skeleton, const MachineCode& code,
                                const ElfFile& file, control::Entry entry);
 
+// How often its busiest block runs, with even odds for what data decides.
+[[nodiscard]] double busiest_count(const control::Skeleton& skeleton, const control::Entry& entry);
+
 }  // namespace cyclecast

@@ -62,14 +62,15 @@ class Extractor {
  public:
   Extractor(llvm::Function& function, llvm::LoopInfo& loops, llvm::DominatorTree& dominators,
             llvm::ScalarEvolution& evolution,
-            const std::function<bool(const llvm::DILocation*)>& listed_elsewhere)
+            const std::function<bool(const llvm::DILocation*)>& listed_elsewhere, bool pairs_pointers)
       : function_(function),
         loops_(loops),
         dominators_(dominators),
         evolution_(evolution),
         listed_elsewhere_(listed_elsewhere),
         places_(function),
-        symbols_(kernel_, places_),
+        symbols_(kernel_, places_,
+                 pairs_pointers ? pointer_ranges(loops, evolution, places_) : PointerRanges()),
         translator_(loops, dominators, evolution, places_, symbols_),
         addresses_(translator_, symbols_, numbers_),
         guards_(kernel_, translator_, addresses_, loops),
@@ -336,7 +337,8 @@ Kernel refused(const llvm::Function& function, const std::runtime_error& failure
 }  // namespace
 
 Kernel extract_kernel(llvm::Function& function,
-                      const std::function<bool(const llvm::DILocation*)>& listed_elsewhere) {
+                      const std::function<bool(const llvm::DILocation*)>& listed_elsewhere,
+                      bool pairs_pointers) {
   llvm::Function& copy = flattened(function);
   Kernel kernel;
   {
@@ -353,7 +355,7 @@ Kernel extract_kernel(llvm::Function& function,
       llvm::ReversePostOrderTraversal<const llvm::Function*> blocks(&copy);
       if (llvm::containsIrreducibleCFG<const llvm::BasicBlock*>(blocks, loops))
         throw Unsupported(says::goto_into_loop({}));
-      kernel = Extractor(copy, loops, dominators, evolution, listed_elsewhere).run();
+      kernel = Extractor(copy, loops, dominators, evolution, listed_elsewhere, pairs_pointers).run();
     } catch (const std::runtime_error& error) {
       kernel = refused(function, error);
     }

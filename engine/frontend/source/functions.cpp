@@ -162,7 +162,7 @@ FoundKernels find_kernels(const std::filesystem::path& serial_ir, const std::fil
   const auto add = [&](llvm::Function& asked, int answer) {
     llvm::Function* host = answer < 0 ? nullptr : fortran.needed_host(asked);
     llvm::Function& function = host != nullptr ? *host : asked;
-    Kernel kernel = extract_kernel(function, listed_elsewhere);
+    Kernel kernel = extract_kernel(function, listed_elsewhere, true);
     fortran.place_inputs(kernel, function);
     if (host != nullptr) kernel.diagnostics.push_back(says::host_predicted({}, names[answer]));
     if (answer < 0 && kernel.loops.empty()) return;

@@ -188,6 +188,11 @@ std::optional<Expression> Symbols::value_in(const Place& place, ValueType type) 
   if (meaning.role == Meaning::Role::vector_end) {
     value = *value_in(place.beside(-meaning.field), type) +
             size({meaning.name + ".size"}) * meaning.element_bytes;
+  } else if (const auto range = ranges_.find(place); range != ranges_.end()) {
+    const Size length{.name = meaning_of(range->second.first).name + ".size",
+                      .aliases = {lower_case(meaning.name)},
+                      .spans_pointers = true};
+    value = *value_in(range->second.first, type) + size(length) * range->second.element_bytes;
   } else if (type.kind == ValueType::Kind::pointer) {
     value = pointer_in(place, meaning.name);
   } else {

@@ -8,6 +8,7 @@
 
 #include "engine/frontend/source/pieces.hpp"
 #include "engine/frontend/source/places.hpp"
+#include "engine/frontend/source/pointer_ranges.hpp"
 #include "engine/program/kernel.hpp"
 
 namespace cyclecast {
@@ -48,7 +49,8 @@ struct SizeVariable {
 // Enters a kernel's inputs, sizes and arrays as the analysis meets them.
 class Symbols {
  public:
-  Symbols(Kernel& kernel, const Places& places) : kernel_(kernel), places_(places) {}
+  Symbols(Kernel& kernel, const Places& places, PointerRanges ranges = {})
+      : kernel_(kernel), places_(places), ranges_(std::move(ranges)) {}
 
   // Empty for what has no meaning of its own, such as a descriptor's version.
   [[nodiscard]] std::optional<Expression> value_in(const Place& place, ValueType type);
@@ -77,6 +79,7 @@ class Symbols {
 
   Kernel& kernel_;
   const Places& places_;
+  PointerRanges ranges_;
   std::map<Place, int> arrays_;
   std::map<std::pair<int, std::int64_t>, int> rows_;
   std::map<Place, Held> values_;

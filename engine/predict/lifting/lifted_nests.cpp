@@ -22,6 +22,7 @@ class Lifter {
   Lifter(const BinaryFunction& function, const MachineCode& code, Sightings& seen, const DataOptions& data)
       : function_(function),
         skeleton_(function.emitted.skeleton),
+        code_(code),
         seen_(seen),
         data_(data),
         joined_(joined_loops(function, code, seen)),
@@ -38,7 +39,7 @@ class Lifter {
       rows.push_back(seen_.loops.at(joined_[index].main).listed);
     }
     Emitted emitted = with_owners();
-    add_teams(kernel_, emitted, seen_, frames);
+    add_teams(kernel_, emitted, code_, seen_, frames);
     const bool threaded = kernel_.has_directives;
     return {{std::move(kernel_), std::move(emitted), std::move(innermost), threaded}, std::move(rows)};
   }
@@ -179,6 +180,7 @@ class Lifter {
 
   const BinaryFunction& function_;
   const control::Skeleton& skeleton_;
+  const MachineCode& code_;
   Sightings& seen_;
   const DataOptions& data_;
   std::vector<JoinedLoop> joined_;  // These three are by the kernel's loop.

@@ -8,8 +8,21 @@
 namespace cyclecast {
 namespace {
 
-void add_barriers(ParallelRegion& region, const Kernel& kernel, const Emitted& emitted, const Sightings& seen,
-                  int frame) {
+// gcc joins the members' results by atomic updates after the loop.
+void add_atomic_reduction(ParallelRegion& region, const control::Function& function,
+                          const MachineCode& code) {
+  const auto joins = [&](const control::Loop& loop) {
+    const auto& instructions = code.loops[loop.machine_loop].instructions;
+    return loop.parent <= 0 && std::ranges::any_of(instructions, is_atomic) &&
+           std::ranges::none_of(
+               instructions, [&](const Instruction& each) { return loop.parent == 0 && moves_data(each); });
+  };
+  if (std::ranges::count(region.events, TeamEvent::Kind::reduction, &TeamEvent::kind) == 0 &&
+      std::ranges::any_of(function.loops, joins))
+    region.events.push_back({TeamEvent::Kind::reduction, region.events.front().within});
+}
+
+void add_barriers(ParallelRegion& region, const Emitted& emitted, const Sightings& seen, int frame) {
   const control::Frame& own = emitted.skeleton.frames[frame];
   const auto& calls = emitted.skeleton.function_of(frame).calls;
   for (int site = 0; site < std::ssize(calls); ++site) {
@@ -18,14 +31,13 @@ void add_barriers(ParallelRegion& region, const Kernel& kernel, const Emitted& e
     const bool reduces = starts_with_any(callee, {"__kmpc_reduce", "GOMP_atomic_start"});
     if ((!waits && !reduces) || seen.counts.unfollowed_calls[own.first_call + site] == 0) continue;
     const int owner = emitted.call_owners[own.first_call + site];
-    region.events.push_back({waits ? TeamEvent::Kind::barrier : TeamEvent::Kind::reduction,
-                             owner < std::ssize(kernel.loops) ? owner : -1});
+    region.events.push_back({waits ? TeamEvent::Kind::barrier : TeamEvent::Kind::reduction, owner});
   }
 }
 
 }  // namespace
 
-void add_teams(Kernel& kernel, const Emitted& emitted, const Sightings& seen,
+void add_teams(Kernel& kernel, const Emitted& emitted, const MachineCode& code, const Sightings& seen,
                const std::vector<int>& frames) {
   std::map<int, int> regions;  // By their first frame.
   std::vector<bool> is_shared(kernel.loops.size());
@@ -44,8 +56,10 @@ void add_teams(Kernel& kernel, const Emitted& emitted, const Sightings& seen,
     is_shared[index] = true;
   }
   for (const auto& [frame, first] : seen.teams) {
-    if (regions.contains(first))
-      add_barriers(kernel.regions[regions.at(first)], kernel, emitted, seen, frame);
+    if (!regions.contains(first)) continue;
+    ParallelRegion& region = kernel.regions[regions.at(first)];
+    add_barriers(region, emitted, seen, frame);
+    add_atomic_reduction(region, emitted.skeleton.function_of(frame), code);
   }
   kernel.has_directives = !regions.empty();
 }

@@ -6,6 +6,7 @@
 namespace cyclecast {
 
 // In each region, the outermost loop that moves through data is shared. `frames` are by the kernel's loop.
-void add_teams(Kernel& kernel, const Emitted& emitted, const Sightings& seen, const std::vector<int>& frames);
+void add_teams(Kernel& kernel, const Emitted& emitted, const MachineCode& code, const Sightings& seen,
+               const std::vector<int>& frames);
 
 }  // namespace cyclecast

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "engine/counting/watcher.hpp"
 #include "engine/predict/diagnostics.hpp"
@@ -38,14 +39,17 @@ class Sighter final : public control::Watcher {
 
   void enters(int frame, int loop, double times) override {
     const int number = skeleton_.frames[frame].first_loop + loop;
-    open(number,
-         {.frame = frame,
-          .listed = function_.loops[number].listed,
-          .position = function_.loops[number].position},
-         times);
+    in_retry_ = function_.loops[number].is_retry;
+    if (!in_retry_)
+      open(number,
+           {.frame = frame,
+            .listed = function_.loops[number].listed,
+            .position = function_.loops[number].position},
+           times);
   }
 
   void begins(std::uint64_t trip, double times) override {
+    if (in_retry_) return;
     if (depth() <= max_nest_depth) counters_[depth() - 1] = std::int64_t(trip);
     open_.back().ended.clear();
 
@@ -53,6 +57,7 @@ class Sighter final : public control::Watcher {
   }
 
   void leaves(std::uint64_t trips) override {
+    if (std::exchange(in_retry_, false)) return;
     if (depth() <= max_nest_depth) counters_[depth() - 1] = 0;
     const Open left = std::move(open_.back());
     open_.pop_back();
@@ -214,6 +219,7 @@ class Sighter final : public control::Watcher {
   std::vector<Open> open_{1};
   Counters counters_{};
   int order_ = 0;
+  bool in_retry_ = false;
   std::map<std::pair<int, int>, int> numbers_;  // By frame and watch.
   std::map<std::uint64_t, int> own_arrays_;
   std::vector<ByteRange> row_ends_;

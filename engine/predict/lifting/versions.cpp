@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace cyclecast {
 namespace {
@@ -45,8 +46,8 @@ class Joiner {
     const auto leaves = [&](const control::Edge& edge) {
       return !function.holds(function.whole(block.loop), edge.to);
     };
-    own.ends_on_data |=
-        seen_.counts.on_data[number] && !block.tries_atomically && std::ranges::any_of(block.edges, leaves);
+    const bool is_retry = function_.loops[skeleton_.frames[frame].first_loop + block.loop].is_retry;
+    own.ends_on_data |= seen_.counts.on_data[number] && !is_retry && std::ranges::any_of(block.edges, leaves);
   }
 
   void count_copy(int number, SeenLoop& loop) const {
@@ -139,19 +140,23 @@ class Joiner {
   void unjam(JoinedLoop& outer, JoinedLoop& inner) const {
     if (!inner.body.indexed.empty() || !outer.body.indexed.empty()) return;
     const int depth = seen_.loops.at(outer.main).depth;
-    std::vector<ElementGroup> groups = inner.body.groups;
-    const int copies = reroll(groups, depth, false);
+    const auto rests = [&](const ElementGroup& group) { return group.strides[depth + 1] == 0; };
+    std::vector<ElementGroup> moving;
+    std::ranges::remove_copy_if(inner.body.groups, std::back_inserter(moving), rests);
+    const int copies = reroll(moving, depth, false);
     if (copies == 1) return;
-    inner.body.groups = std::move(groups);
-    for (ElementGroup& group : outer.body.groups) {
-      std::vector own{group};
-      if (reroll(own, depth, false) == copies) {
-        group = std::move(own.front());
-      } else {
-        group.strides[depth] /= copies;
-        group.share /= copies;
+    std::erase_if(inner.body.groups, std::not_fn(rests));
+    for (LoopBody* body : {&inner.body, &outer.body}) {
+      for (ElementGroup& group : body->groups) {
+        if (std::vector own{group}; reroll(own, depth, false) == copies) {
+          group = std::move(own.front());
+        } else {
+          group.strides[depth] /= copies;
+          group.share /= copies;
+        }
       }
     }
+    inner.body.groups.insert(inner.body.groups.end(), moving.begin(), moving.end());
     outer.body.iterations = copies;
     outer.iterations *= copies;
     inner.entries *= copies;
@@ -201,8 +206,10 @@ std::vector<JoinedLoop> joined_loops(const BinaryFunction& function, const Machi
 
 int loop_of_block(const control::Skeleton& skeleton, const Sightings& seen, int frame, int block) {
   const control::Function& function = skeleton.function_of(frame);
-  if (const int loop = function.whole(function.blocks[block].loop); loop > 0)
-    return skeleton.frames[frame].first_loop + loop;
+  for (int loop = function.blocks[block].loop; loop > 0; loop = function.loops[loop].parent) {
+    if (seen.loops.contains(skeleton.frames[frame].first_loop + loop))
+      return skeleton.frames[frame].first_loop + loop;
+  }
   return seen.loop_round.contains(frame) ? seen.loop_round.at(frame) : -1;
 }
 
