@@ -26,6 +26,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-
 if(CMAKE_UNITY_BUILD)
   add_compile_options(-Wno-shadow)  # It would see the local names of other files.
 endif()
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)  # Else it inlines little.
 add_compile_options(-Wno-deprecated-declarations)  # std::stable_sort of libstdc++ 12 trips it.
 
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # For libraries in a conda environment or a module.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <limits>
 #include <utility>
 
@@ -22,6 +23,7 @@ constexpr std::uint64_t most_trips = std::uint64_t{1} << 62;
 constexpr double most_followed_blocks = 20e6;  // A few seconds.
 constexpr double values_per_block = 64;        // Copying this many takes as long as following a block.
 
+constexpr std::size_t longest_journal = 4096;
 constexpr int returned = std::numeric_limits<int>::max();  // As a block: out of the function.
 
 // One entry into a loop, or into a function's body.
@@ -60,6 +62,17 @@ class Counter {
 
  private:
   void note(std::uint64_t value) { ways_ = (ways_ ^ value) * 0x9e3779b97f4a7c15 + 1; }
+
+  void count(double& counter, double times) {
+    counter += times;
+    if (depth_ > 0 && journal_.size() < longest_journal) journal_.emplace_back(&counter, times);
+  }
+
+  // Counts what the journal has between two of its lengths so many times more.
+  void repeat(std::size_t from, std::size_t to, double times) {
+    for (std::size_t entry = from; entry < to; ++entry)
+      count(*journal_[entry].first, journal_[entry].second * times);
+  }
 
   // Null in a trip that only probes.
   [[nodiscard]] Watcher* watcher() const { return scale_ > 0 ? entry_.watcher : nullptr; }
@@ -120,7 +133,7 @@ class Counter {
 
   bool execute(int frame, Arrival& arrival) {
     followed_ += 1 + double(arrival.state.size()) / values_per_block;
-    counts_.blocks[skeleton_.frames[frame].first_block + arrival.block] += scale_ * arrival.weight;
+    count(counts_.blocks[skeleton_.frames[frame].first_block + arrival.block], scale_ * arrival.weight);
     for (const Effect& effect : skeleton_.function_of(frame).blocks[arrival.block].effects) {
       if (effect.op == Op::call) {
         if (!call(frame, effect, arrival)) return false;
@@ -177,14 +190,14 @@ class Counter {
     const auto callee = direct != caller.callees.end() ? *direct : frame_at(frame, arrival.state[effect.a]);
     if (callee) return enter(*callee, site.tail, arrival);
 
-    counts_.unfollowed_calls[caller.first_call + effect.target] += scale_ * arrival.weight;
+    count(counts_.unfollowed_calls[caller.first_call + effect.target], scale_ * arrival.weight);
     LibraryCall library(skeleton_.convention, memory_, arrival.state, site.tail, depth_ > 0);
     if (site.service == Service::fill || site.service == Service::copy) {
       const Value bytes = site.in_place ? value_of(effect.operand, arrival.state) : library.argument(2);
       // A longer one is the distance between two pointers that were taken for different arrays.
       const bool is_a_length = bytes.is_known() && bytes.bits < region_bytes / 2;
-      counts_.call_bytes[caller.first_call + effect.target] +=
-          is_a_length ? scale_ * arrival.weight * double(bytes.bits) : NAN;
+      count(counts_.call_bytes[caller.first_call + effect.target],
+            is_a_length ? scale_ * arrival.weight * double(bytes.bits) : NAN);
       note(bytes.bits);
       if (watcher() != nullptr)
         watcher()->copies(frame, effect.target, library.argument(0),
@@ -220,7 +233,7 @@ class Counter {
     const int index = arrival.block;
     const Block& block = function.blocks[index];
     const auto take = [&](int edge, double share, State state) {
-      counts_.edges[frame.first_edge + block.first_edge + edge] += scale_ * arrival.weight * share;
+      count(counts_.edges[frame.first_edge + block.first_edge + edge], scale_ * arrival.weight * share);
       route({block.edges[edge].to, arrival.weight * share, std::move(state)});
     };
     if (block.edges.empty())
@@ -323,12 +336,16 @@ class Counter {
 
   Arrivals follow_loop(int frame, int loop, Arrivals current) {
     Visit visit{.frame = frame, .loop = loop, .tests_left = guide_.tests_until_exit(frame, loop)};
-    Progression progression;
+    if (std::ssize(progressions_) == depth_) progressions_.emplace_back();
+    Progression& progression = progressions_[depth_];
+    progression.restart();
     Arrivals out;
     std::array<std::uint64_t, 2> recent_ways{};
     double data_tests = 0;
     const int outer_sample = sample_;
+    std::size_t last_trip = 0;  // Where it starts in the journal.
     const auto step = [&] {
+      last_trip = journal_.size();
       if (watcher() != nullptr) watcher()->begins(visit.trip, times_of(current));
       Trip trip = follow_trip(visit, std::move(current));
       for (Arrival& arrival : trip.out) arrive(out, std::move(arrival));
@@ -363,15 +380,22 @@ class Counter {
         step();
         continue;
       }
+      const std::size_t model_trip = last_trip;
+      const bool can_repeat =
+          data_tests == 0 && entry_.watcher == nullptr && journal_.size() < longest_journal;
       // The trip after the skipped ones comes first, as a witness that they are alike.
       current = progression.ahead(*trips);
       visit.trip += *trips;
       if (visit.tests_left) *visit.tests_left -= double(*trips) * data_tests;
       step();
-      follow_sample(visit, progression, *trips, seem_alike && recent_ways[0] == recent_ways[1]);
+      if (const bool alike = seem_alike && recent_ways[0] == recent_ways[1]; alike && can_repeat) {
+        repeat(model_trip, last_trip, double(*trips));
+      } else {
+        follow_sample(visit, progression, *trips, alike);
+      }
       progression.restart();
     }
-    --depth_;
+    if (--depth_ == 0) journal_.clear();
     if (watcher() != nullptr) watcher()->leaves(visit.trip);
     sample_ = outer_sample;
     note(visit.trip);
@@ -385,6 +409,8 @@ class Counter {
   Deliveries deliveries_;
   BlockCounts counts_;
   std::vector<int> open_frames_;
+  std::vector<std::pair<double*, double>> journal_;  // What the open loops have counted so far.
+  std::deque<Progression> progressions_;             // By depth; each keeps its memory for the next loop.
   double scale_ = 1;  // The trips that the one being followed stands for, in all loops round it.
   std::uint64_t ways_ = 0;
   double followed_ = 0;

@@ -64,9 +64,9 @@ Arrivals Progression::ahead(std::uint64_t trips) const {
   for (std::size_t arrival = 0; arrival < arrivals.size(); ++arrival) {
     const State &older = heads_[1][arrival].state, &newer = heads_[2][arrival].state;
     State& state = arrivals[arrival].state;
-    for (std::size_t index = 0; index < state.size(); ++index) {
-      const bool rests = index < older.size() && index < newer.size() && older[index] == state[index] &&
-                         newer[index] == state[index];
+    const std::size_t shared = std::min({state.size(), older.size(), newer.size()});
+    for (std::size_t index = 0, size = state.size(); index < size; ++index) {
+      const bool rests = index < shared && older[index] == state[index] && newer[index] == state[index];
       if (!rests) state[index] = continued(history_of(arrival, index), trips);
     }
   }

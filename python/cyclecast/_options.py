@@ -121,7 +121,7 @@ def set_option(conditions: _core.Conditions, name: str, value: Any) -> None:
 
 def conditions_of(options: Mapping[str, Any], recorded_ranks: int) -> _core.Conditions:
     conditions = _core.Conditions()
-    conditions.cores = conditions.ranks = recorded_ranks
+    conditions.ranks = recorded_ranks
     for name, value in options.items():
         if value is not None:
             set_option(conditions, name, value)

@@ -53,7 +53,7 @@ TEST(Api, WithholdsWhatItCannotModel) {
   EXPECT_EQ(unknown.role, "unknown");
   EXPECT_EQ(unknown.file, "call.c");
   EXPECT_EQ(unknown.line, 2);
-  EXPECT_THAT(unknown.cure, HasSubstr("prices.unknown = CYCLES"));
+  EXPECT_THAT(unknown.cure, HasSubstr("unknown=CYCLES in Conditions::prices"));
   EXPECT_EQ(result.loops.at(0).diagnostics.at(0).kind, unknown.kind);
 }
 

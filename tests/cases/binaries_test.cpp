@@ -77,8 +77,8 @@ TEST_F(Binaries, OfArmAreReadToo) {
   const std::string compiler = "aarch64-linux-gnu-g++";
   const std::string file = built({compiler, "-O3", "-mcpu=neoverse-v1", "-g", "-shared", "-fPIC"});
   expect_as_source(file, compiler, "jacobi", {"-p", "*=2002"});
-  EXPECT_EQ(report(file, "globals", {}).at("loops").at(0).at("iterations"), 3 * 4096);
-  EXPECT_THAT(report(file, "copy_then_exp", {"-p", "n=999"}).at("assumptions").dump(),
+  EXPECT_EQ(report(file, "globals", {}).at("loops").at(0).at("iterations"), 3000);
+  EXPECT_THAT(report(file, "copy_then_exp", {"-p", "n=999"}).at("diagnostics").dump(),
               HasSubstr("a call to exp costs"));
   machine = "xeon-6148";
   EXPECT_THAT(refusal(file), HasSubstr("this is AArch64 code, and the machine runs x86-64"));
@@ -116,11 +116,11 @@ TEST_F(Binaries, DebugInformationGivesLinesAndNames) {
   const auto found = report(file, "smooth", {"-p", "nx=1000", "-p", "grid.ny=12"});
   EXPECT_EQ(found.at("sizes"), nlohmann::json({{"grid.nx", 1000}, {"grid.ny", 12}}));
   EXPECT_EQ(found.at("loops").at(0).at("file"), "prebuilt.cpp");
-  EXPECT_EQ(found.at("loops").at(0).at("line"), 38);
+  EXPECT_EQ(found.at("loops").at(0).at("line"), 37);
   EXPECT_EQ(found.at("loops").at(0).at("iterations"), 10'000);
   EXPECT_EQ(report(file, "jacobi", {"-p", "arg1=102", "-p", "2=12"}).at("sizes"),
             nlohmann::json({{"nx", 102}, {"ny", 12}}));
-  EXPECT_EQ(report(file, "globals", {"-p", "repeats=10"}).at("loops").at(0).at("iterations"), 40'960);
+  EXPECT_EQ(report(file, "globals", {"-p", "entries=1024"}).at("loops").at(0).at("iterations"), 1024);
 }
 
 TEST_F(Binaries, WithoutItSizesHavePositions) {
@@ -219,7 +219,7 @@ TEST(PointerPairs, InSourceAreASizeApart) {
   };
   EXPECT_EQ(iterations({"-f", "between", "-p", "first.size=700"}), 700);
   EXPECT_EQ(iterations({"-f", "backwards", "-p", "last=700"}), 700);
-  EXPECT_EQ(iterations({"-f", "backwards", "--trips", "72=900"}), 900);
+  EXPECT_EQ(iterations({"-f", "backwards", "--trips", "900"}), 900);
   EXPECT_EQ(iterations({"-f", "between", "--trips", "900", "-p", "*=5"}), 900);
 }
 

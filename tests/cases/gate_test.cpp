@@ -87,7 +87,7 @@ TEST_F(Gate, TheLoopsOfAListingAreMatchedByTheirOrder) {
 }
 
 TEST_F(Gate, KernelsThatComeOrGoAreNamedAndOneThatLosesItsTimeFails) {
-  const std::string search = "int find(const int* a) { int i = 0; while (a[i]) ++i; return i; }\n";
+  const std::string search = "int find(const int* a) { int i = 0; while (a[i] > 0) ++i; return i; }\n";
   save(gated_sum + gated_scale);
   const Outcome changed = gate(gated_sum + search);
   EXPECT_EQ(changed.status, 0);

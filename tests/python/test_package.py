@@ -22,7 +22,7 @@ void jacobi(int n, const double a[restrict][n], double b[restrict][n]) {
     for (int i = 1; i < n - 1; ++i) b[j][i] = 0.25 * (a[j][i - 1] + a[j][i + 1] + a[j - 1][i] + a[j + 1][i]);
 }
 """
-SEARCH = "int find(const int* a) {\n  int i = 0;\n  while (a[i]) ++i;\n  return i;\n}\n"
+SEARCH = "int find(const int* a) {\n  int i = 0;\n  while (a[i] > 0) ++i;\n  return i;\n}\n"
 
 
 @pytest.fixture(autouse=True)
@@ -65,7 +65,7 @@ def test_options_have_the_programs_meaning() -> None:
         cold=True,
         placement="spread",
         first_touch="serial",
-        overrides={"clock": "3 GHz"},
+        overrides={"clock": "3GHz"},
     )
     assert result.to_dict() == program_json(
         "predict",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "engine/frontend/binary/effects.hpp"
 
@@ -105,7 +106,11 @@ bool describe_mask_effects(const InstructionView& view, Decoded& decoded) {
 
 std::vector<control::Effect> effects_after(std::span<const Decoded* const> block) {
   const Decoded& joining = *block.back();
-  if (!joining.shown.text.starts_with("orr v") || joining.reads.size() != 2) return joining.effects;
+  // With SVE2, "neither" is one instruction, whose first operand is also its last.
+  const bool inverts = joining.shown.text.starts_with("nbsl z");
+  if ((!inverts && !joining.shown.text.starts_with("orr v")) ||
+      std::set(joining.reads.begin(), joining.reads.end()).size() != 2)
+    return joining.effects;
   const auto source = [&](std::string_view mnemonic) -> std::vector<Register> {
     for (const Register read : joining.reads) {
       const auto earlier = block.first(block.size() - 1) | std::views::reverse;
@@ -121,7 +126,7 @@ std::vector<control::Effect> effects_after(std::span<const Decoded* const> block
   Decoded ordered;
   for (int index = 0; index < neon_lanes; ++index)
     EffectWriter(ordered).copy(64, EffectWriter::lane(joining.writes.front(), index),
-                               EffectWriter::number(-1));
+                               EffectWriter::number(inverts ? 0 : -1));
   return ordered.effects;
 }
 

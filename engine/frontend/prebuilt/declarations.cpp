@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/frontend/prebuilt/declared_types.hpp"
-
 namespace cyclecast {
 namespace {
 

@@ -4,20 +4,11 @@
 #include <optional>
 
 #include "engine/frontend/binary/debug_info.hpp"
+#include "engine/frontend/prebuilt/declared_types.hpp"
 #include "engine/program/control.hpp"
 #include "engine/program/kernel.hpp"
 
 namespace cyclecast {
-
-struct Declared {
-  std::string name;
-  ValueType type;
-  int position = 0;                 // Of the argument that it is or belongs to, from 1.
-  bool is_member = false;           // Of a struct, and so no element of an array.
-  int record_bytes = 0;             // Of what a pointer points to, or an array holds ...
-  ValueType element;                // ... and the first number in that.
-  std::optional<Expression> value;  // Of a field of a Fortran descriptor, in the array's extents.
-};
 
 // Refers to the debug information.
 class Declarations {

@@ -1,6 +1,7 @@
 #include "engine/frontend/prebuilt/declared_types.hpp"
 
 #include <fmt/core.h>
+#include <llvm/DebugInfo/DWARF/DWARFUnit.h>
 
 #include "engine/program/array_descriptor.hpp"
 #include "engine/support/text.hpp"

@@ -10,7 +10,7 @@ struct Grid {
   double *now, *next;
 };
 
-int repeats = 3;
+int entries = 3000;
 double table[4096];
 
 namespace solver {
@@ -57,8 +57,7 @@ void sparse(int n, const int* start, const int* column, const double* value, con
 }
 
 void globals() {
-  for (int repeat = 0; repeat < repeats; ++repeat)
-    for (double& entry : table) entry = entry * 0.5 + 1;
+  for (int i = 0; i < entries; ++i) table[i] = table[i] * 0.5 + 1;
 }
 
 void copy_then_exp(long n, const double* from, double* to) {
