@@ -49,9 +49,8 @@ def main() -> None:
     good = [design for design in designs if seconds[design] <= ALLOWANCE * min(seconds.values())]
     choice = min(good, key=lambda design: design.price)
     low, high = time_step(solver, choice).seconds_range or (0.0, 0.0)
-    print(
-        f"The cheapest design within {ALLOWANCE - 1:.0%} of the fastest: {choice}, {1e3 * low:.1f} to {1e3 * high:.1f} ms."
-    )
+    span = f"{1e3 * low:.1f} to {1e3 * high:.1f} ms"
+    print(f"The cheapest design within {ALLOWANCE - 1:.0%} of the fastest: {choice}, {span}.")
 
 
 if __name__ == "__main__":
