@@ -1,6 +1,7 @@
 #include "api/border.hpp"
 
 #include <fmt/core.h>
+#include <algorithm>
 #include <cmath>
 #include <regex>
 #include <sstream>
@@ -55,6 +56,14 @@ auto read_each(const char* option, const auto& given, const Read& read) {
   return values;
 }
 
+std::optional<Launch> launch_named(const std::string& name) {
+  const std::vector<std::string> names{"waited", "queued", "graph"};
+  if (name.empty()) return std::nullopt;
+  if (std::ranges::count(names, name) == 0)
+    throw InputError(Phrase::of("<launch {0}>: {1}", name, suggest(name, names)));
+  return Launch(std::ranges::find(names, name) - names.begin());
+}
+
 DataOptions data_of(const api::Conditions& conditions) {
   const auto choices = [](const char* option, ChoiceKind kind, const Choices& given) {
     return read_each(option, given,
@@ -97,7 +106,8 @@ Conditions engine_conditions(const api::Conditions& conditions, const Machine& m
                    conditions.serial_first_touch ? FirstTouch::serial : FirstTouch::parallel,
                    conditions.ranks, conditions.smt},
           .cold = conditions.cold,
-          .cache_model = conditions.simulate ? CacheModel::simulate : CacheModel::analytic};
+          .cache_model = conditions.simulate ? CacheModel::simulate : CacheModel::analytic,
+          .launch = launch_named(conditions.launch)};
 }
 
 api::Result times_of(const Prediction& prediction, const Vocabulary& words) {

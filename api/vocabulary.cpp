@@ -25,6 +25,7 @@ std::string library_words(const OptionUse& use) {
                                                      {"param", {"Conditions::sizes", true}},
                                                      {"cores", {"Conditions::cores"}},
                                                      {"cold", {"Conditions::cold"}},
+                                                     {"launch", {"Conditions::launch"}},
                                                      {"smt", {"Conditions::smt"}},
                                                      {"ranks", {"Conditions::ranks"}},
                                                      {"branch", {"Conditions::branch", true}},

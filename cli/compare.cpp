@@ -108,7 +108,7 @@ Subcommand compare_command() {
   std::vector<Option> all{
       {"input", "INPUT", "The variants: files, workloads or recordings; FILE:FUNCTION picks one function",
        &options->inputs, true},
-      {"-m,--machine", "MACHINE", "A catalogue name or a machine file; repeat it for each",
+      {"-m,--machine", "MACHINE", "A catalogue name, a machine file or an accelerator; repeat it for each",
        &options->machines, true}};
   std::ranges::move(options->prediction.shared(), std::back_inserter(all));
   std::ranges::find(all, "--cores", &Option::names)->help = "Cores of the team beside one core; default: all";

@@ -84,6 +84,7 @@ std::vector<Option> PredictionOptions::shared() {
       {"--placement", "HOW", "Threads fill NUMA domains in turn (compact, default) or evenly (spread)",
        &placement},
       {"--first-touch", "HOW", "Pages were first written in parallel (default) or serial", &first_touch},
+      {"--launch", "HOW", "Kernels on a device are waited (for), queued or in a graph", &launch},
       {"--json", "", "Print JSON", &json},
   };
 }
@@ -150,6 +151,8 @@ Conditions PredictionOptions::conditions(const Machine& chosen) const {
       static_cast<FirstTouch>(named("--first-touch", first_touch, {"parallel", "serial"}));
   result.cache_model = static_cast<CacheModel>(named("--cache-model", cache_model, {"analytic", "simulate"}));
   result.cold = cold;
+  if (!launch.empty())
+    result.launch = static_cast<Launch>(named("--launch", launch, {"waited", "queued", "graph"}));
   return result;
 }
 

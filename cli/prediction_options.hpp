@@ -10,7 +10,7 @@ namespace cyclecast::cli {
 
 struct PredictionOptions {
   std::string input, function, machine, compiler, compile_commands, cache_model, placement, first_touch,
-      cores;
+      cores, launch;
   std::vector<std::string> sizes, overrides, branch, mispredict, trips, locality, span, prices;
   std::optional<int> ranks, smt;
   bool cold = false, json = false;

@@ -65,6 +65,7 @@ void bind_requests(nb::module_& module) {
       .def_rw("prices", &Conditions::prices)
       .def_rw("spread", &Conditions::spread)
       .def_rw("serial_first_touch", &Conditions::serial_first_touch)
+      .def_rw("launch", &Conditions::launch)
       .def_rw("simulate", &Conditions::simulate);
   nb::enum_<Axis::Kind>(module, "AxisKind")
       .value("size", Axis::Kind::size)

@@ -19,9 +19,9 @@ std::string keyword_words(const api::Option& option) {
   static const std::map<std::string, std::string> renamed{
       {"param", "sizes"}, {"set", "overrides"}, {"call", "prices"}, {"plot-kind", "kind"}};
   static const std::set<std::string> same{
-      "machine", "function",  "compiler",    "flags",       "cores",           "smt",
-      "ranks",   "cold",      "branch",      "mispredict",  "trips",           "locality",
-      "span",    "placement", "first-touch", "cache-model", "compile-commands"};
+      "machine", "function", "compiler",  "flags",       "cores",       "smt",
+      "ranks",   "cold",     "branch",    "mispredict",  "trips",       "locality",
+      "span",    "launch",   "placement", "first-touch", "cache-model", "compile-commands"};
   if (option.name == "command") return "cyclecast " + option.value;
   if (!renamed.contains(option.name) && !same.contains(option.name))
     return "the program's option --" + option.name;

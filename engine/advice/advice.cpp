@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <cmath>
+#include "engine/advice/device_changes.hpp"
 #include "engine/advice/diagnostics.hpp"
 #include "engine/advice/kind.hpp"
 
@@ -144,6 +145,24 @@ std::string verdict_on(const Advice& advice) {
       100 * (worthwhile_gain - 1), exception, main.kernel, main.distance.one_core, main.bound.one_core);
 }
 
+// They come first, as whoever names a device asks about it.
+void add_device_advice(Advice& advice) {
+  constexpr double error_of_gain = 0.3;  // A judgement: none has been measured on a device.
+  const auto& offload = advice.explanation.offload;
+  if (!offload) return;
+  std::vector<Change> changes = device_changes(advice.explanation);
+  std::ranges::stable_sort(changes, std::greater(), [](const Change& change) { return change.gain.team; });
+  for (Change& change : changes)
+    change.gain_range.one_core = change.gain_range.team =
+        range_of_gain(change.gain.team, change.gain.team, error_of_gain);
+  const std::string best = changes.empty()
+                               ? fmt::format("Nothing tried would gain on {}.", offload->device)
+                               : fmt::format("{} That gains {:.2f}x on {}.", changes.front().action,
+                                             changes.front().gain.team, offload->device);
+  advice.verdict = best + " On the CPU alone: " + advice.verdict;
+  advice.changes.insert(advice.changes.begin(), changes.begin(), changes.end());
+}
+
 Diagnostics assumptions_for(const Prediction& prediction) {
   Diagnostics assumptions{says::gains_apart({}), says::array_dependences({})};
   for (const LoopPrediction& loop : prediction.loops) {
@@ -193,6 +212,7 @@ Advice advise(const Build& build, const Machine& machine, const Conditions& cond
   advice.upgrades = upgrades_of(baseline);
   advice.balance = balance_of(baseline);
   advice.verdict = verdict_on(advice);
+  add_device_advice(advice);
   return advice;
 }
 

@@ -41,6 +41,7 @@ struct Change : Proposal {
   Drawback drawback = Drawback::none;
   std::vector<std::string> flags;  // If it is made by adding these, which meet every loop.
   ByTeam<Ends<double>> gain_range;
+  bool on_device = false;  // Then both of its gains are those of the time with the device.
 };
 
 }  // namespace cyclecast

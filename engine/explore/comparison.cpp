@@ -60,6 +60,33 @@ Phrase failure_in(const Prediction& prediction) {
   return {};
 }
 
+ComparedCase device_case(const Variant& variant, const Planner& planner, const Machine& machine,
+                         Conditions conditions) {
+  conditions.team.cores = conditions.team.ranks;
+  const Plan plan = planner.plan(machine, conditions);
+  const PlanTraffic traffic(plan, machine, conditions);
+  const Prediction on_host = evaluate(traffic);
+  ComparedCase own{.variant = variant.name,
+                   .machine = machine.name,
+                   .one_core = {.cores = 0},
+                   .team = {.cores = 0},
+                   .device = machine.accelerator->name};
+  const auto offload = on_host.takes_time() ? offload_of(traffic, nullptr) : std::nullopt;
+  if (!offload) {
+    own.failure = on_host.complete() ? Phrase::of("a time on a device needs sizes; give them with <param>")
+                                     : failure_in(on_host);
+  } else if (!offload->time.fits && !machine.accelerator->coherent) {
+    own.failure = "the arrays do not fit its memory";
+  } else {
+    own.team.seconds = offload->time.resident;
+    own.team.range = offload->range;
+    own.team.bottleneck = offload->time.bottleneck;
+    if (plan.updates) own.team.updates_per_second = *plan.updates / offload->time.resident.value;
+    own.assumptions = offload->diagnostics;
+  }
+  return own;
+}
+
 // A variant that cannot be built for one machine's target leaves its error in `failure`.
 ComparedCase case_of(const Variant& variant, const Machine& machine, Conditions conditions, int team_cores) {
   Build build;
@@ -72,6 +99,7 @@ ComparedCase case_of(const Variant& variant, const Machine& machine, Conditions 
             .team = {.cores = team_cores}};
   }
   const Planner planner(build.program, build.target);
+  if (!machine.host.empty()) return device_case(variant, planner, machine, conditions);
   conditions.team.cores = conditions.team.ranks;
   Exhibit exhibit = exhibit_of(explain(planner, machine, conditions), build, conditions.team);
   const Prediction& alone = exhibit.explanation.prediction;
@@ -116,6 +144,7 @@ std::string ranking(std::span<const ComparedCase> cases, ComparedRun ComparedCas
     if (!ratio(one.*run, one.*run) || one.per_iteration != cases.front().per_iteration) return {};
     order.push_back(&one);
   }
+
   std::ranges::sort(order, {}, [&](const ComparedCase* one) { return std::pair(*(one->*run).seconds, one); });
   const ComparedCase &best = *order[0], &next = *order[1];
   const double lead = *ratio(next.*run, best.*run);
@@ -133,7 +162,13 @@ std::vector<Phrase> rankings(std::span<const ComparedCase> cases, std::size_t va
                        std::string ComparedCase::* name, const std::string& team) {
     const std::string alone = ranking(rivals, &ComparedCase::one_core, name),
                       together = ranking(rivals, &ComparedCase::team, name);
-    if (alone.empty() || together.empty()) return;
+    if (together.empty()) return;
+    if (std::ranges::any_of(rivals, [](const ComparedCase& one) { return !one.device.empty(); })) {
+      verdict.emplace_back(variants == 1 ? "Of teams and devices, " + together + "."
+                                         : rivals.front().machine + ": " + together + ".");
+      return;
+    }
+    if (alone.empty()) return;
     verdict.emplace_back(fmt::format("{} one core, {}. On {}, {}.", subject, alone, team, together));
   };
   if (variants == 1 && cases.size() > 1) {
@@ -196,6 +231,7 @@ std::vector<Phrase> shared_assumptions(std::span<const ComparedCase> cases, std:
   std::map<Phrase, std::set<std::string>> owners;
   std::vector<Phrase> all, assumptions;
   for (const ComparedCase& one : cases) {
+    for (const Diagnostic& assumption : one.assumptions) add_once(assumptions, assumption.sentence());
     if (!one.exhibit) continue;
     if (one.per_iteration)
       add_once(assumptions, Phrase(one.variant + " has no sizes, so its times are per iteration"));
@@ -267,7 +303,12 @@ Comparison compare(const std::vector<Variant>& variants, const std::vector<Machi
   for_each_in_parallel(cases.size(), [&](std::size_t i) {
     const Machine& machine = machines[i / variants.size()];
     Variant variant = variants[i % variants.size()];
-    if (!variant.builds.empty()) variant.request.build = variant.builds[i / variants.size()];
+    // Devices that a CPU's file brought follow the machines that were named.
+    const std::size_t named =
+        i / variants.size() < variant.builds.size()
+            ? i / variants.size()
+            : std::ranges::find(machines, machine.host, &Machine::name) - machines.begin();
+    if (named < variant.builds.size()) variant.request.build = variant.builds[named];
     variant.request.progress = [&](double done, std::string_view) {
       const std::scoped_lock lock(reporting);
       compiled[i] = done / static_cast<double>(cases.size());

@@ -37,6 +37,9 @@ struct ComparedCase {
   // For stream loops without a size, `seconds` are those of one iteration of each loop.
   bool per_iteration = false;
   std::optional<Exhibit> exhibit;  // On one core.
+  std::string
+      device;  // If it runs on one: then `team` is the device, with no cores, and `one_core` has no time.
+  Diagnostics assumptions;  // Of that.
 };
 
 struct Comparison {

@@ -61,12 +61,19 @@ Exhibit exhibit_at(const SweepCase& point) {
                     point.conditions.team);
 }
 
-std::pair<Prediction, Ranges> prediction_at(const SweepCase& point) {
+struct PointResult {
+  Prediction prediction;
+  Ranges ranges;
+  std::optional<OffloadPrediction> offload;
+};
+
+PointResult prediction_at(const SweepCase& point) {
   const Plan plan = point.planner->plan(*point.machine, point.conditions);
   const PlanTraffic traffic(plan, *point.machine, point.conditions);
   Prediction prediction = evaluate(traffic);
   Ranges ranges = ranges_of(prediction, traffic, point.planner);
-  return {std::move(prediction), std::move(ranges)};
+  auto offload = prediction.takes_time() ? offload_of(traffic, nullptr) : std::nullopt;
+  return {std::move(prediction), std::move(ranges), std::move(offload)};
 }
 
 SweptLoop swept_loop(const LoopPrediction& loop) {
@@ -78,9 +85,12 @@ SweptLoop swept_loop(const LoopPrediction& loop) {
   return swept;
 }
 
-SweepPoint point_of(const std::vector<double>& values, const std::pair<Prediction, Ranges>& result) {
-  const auto& [prediction, ranges] = result;
+SweepPoint point_of(const std::vector<double>& values, const PointResult& result) {
+  const auto& [prediction, ranges, offload] = result;
   SweepPoint point{.values = values, .seconds = prediction.total.seconds, .range = ranges.total};
+  if (offload)
+    point.device = {offload->time.resident, offload->range, offload->speed_up, offload->time.bottleneck,
+                    offload->time.fits};
   point.loops.reserve(prediction.loops.size());
   std::ranges::transform(prediction.loops, std::back_inserter(point.loops), swept_loop);
   for (std::size_t i = 0; i < point.loops.size(); ++i) point.loops[i].range = ranges.loops[i];

@@ -73,12 +73,21 @@ struct SweptKernel {
   std::optional<Measured> measured_cycles, measured_seconds, measured_flops;
 };
 
+struct SweptDevice {
+  Seconds seconds;
+  Ends<Seconds> range;
+  double speed_up = 0;  // Over the host's best team.
+  std::string bottleneck;
+  bool fits = true;
+};
+
 struct SweepPoint {
   std::vector<double> values;  // By axis.
   std::optional<Seconds> seconds;
   std::vector<SweptLoop> loops;  // Both by the first prediction's.
   std::vector<SweptKernel> kernels;
   Ends<Seconds> range;
+  std::optional<SweptDevice> device;
 };
 
 // A value of the axis at which a reuse starts or stops to fit a cache.

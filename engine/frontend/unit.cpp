@@ -9,6 +9,7 @@
 #include "engine/frontend/binary/record_layouts.hpp"
 #include "engine/frontend/fortran_code.hpp"
 #include "engine/frontend/matching/matching.hpp"
+#include "engine/frontend/offload/reading.hpp"
 #include "engine/frontend/partners.hpp"
 #include "engine/frontend/source/fortran.hpp"
 #include "engine/frontend/source/functions.hpp"
@@ -45,6 +46,19 @@ Function function_of(Kernel kernel, std::shared_ptr<const MachineCode> code, con
   nests.kernel = std::move(kernel);
   function.body = std::move(nests);
   return function;
+}
+
+// Positions name no folder, so a header is found only beside the source file. `known` is by file.
+void add_offloads(Kernel& kernel, const std::filesystem::path& source, bool is_fortran,
+                  std::map<std::string, std::vector<OffloadDirective>>& known) {
+  std::set<std::string> files{source.filename()};
+  for (const SourceLoop& loop : kernel.loops) files.insert(loop.first.file);
+  for (const std::string& file : files) {
+    const auto [entry, is_new] = known.try_emplace(file);
+    if (const auto path = source.parent_path() / file; is_new && std::filesystem::is_regular_file(path))
+      entry->second = offload_directives_in(read_text(path), file, is_fortran);
+    kernel.offloads.insert(kernel.offloads.end(), entry->second.begin(), entry->second.end());
+  }
 }
 
 struct Attempt {
@@ -90,8 +104,10 @@ Translation translated(const std::filesystem::path& source, const BuildOptions& 
   }
   FortranCode fortran(compiler, target, code.get());
   const OpenMpSource openmp = directives.get();
+  std::map<std::string, std::vector<OffloadDirective>> offloads;
   for (Kernel& kernel : result.found.kernels) {
     openmp.add_directives(kernel);
+    add_offloads(kernel, source, compiler.language() == Language::fortran, offloads);
     result.code.push_back(compiler.language() == Language::fortran ? fortran.adopt(kernel) : code.get());
   }
   return result;

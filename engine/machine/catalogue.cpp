@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "engine/machine/diagnostics.hpp"
 #include "engine/machine/machine_file.hpp"
@@ -174,13 +175,41 @@ Diagnostics machine_assumptions(const Machine& machine) {
 
 std::vector<Machine> load_machines(const std::vector<std::string>& names_or_paths,
                                    const std::vector<std::string>& overrides) {
-  std::vector<Machine> machines;
+  std::vector<Machine> machines, devices;
+  const auto is_device = [names = accelerator_names()](const std::string& word) {
+    return std::ranges::binary_search(names, lower_case(word));
+  };
   for (const std::string& word : names_or_paths) {
-    Machine machine = load_machine(word, overrides);
-    if (std::ranges::count(machines, machine.name, &Machine::name) > 0) machine.name = word;
+    if (is_device(word) && machines.empty())
+      throw InputError(Phrase::of("<machine {0}>: a device needs a host; name a CPU before it", word));
+    Machine machine = is_device(word) ? overridden(machines.front(), {"accelerator=" + word})
+                                      : load_machine(word, overrides);
+    if (is_device(word)) {
+      machine.host = std::exchange(machine.name, lower_case(word));
+    } else if (std::ranges::count(machines, machine.name, &Machine::name) > 0) {
+      machine.name = word;
+    }
+    if (machine.accelerator && !is_device(word)) {
+      Machine& device = devices.emplace_back(machine);
+      device.host = std::exchange(device.name, machine.name + " + " + machine.accelerator->name);
+      machine.accelerator.reset();
+    }
     machines.push_back(std::move(machine));
   }
+  std::ranges::move(devices, std::back_inserter(machines));
   return machines;
+}
+
+std::vector<std::string> accelerator_names() { return names_in(catalogue_folder() / "accelerators"); }
+
+bool has_validated_accelerator(const Machine& machine) {
+  const auto changes_it = [](const std::string& text) {
+    const std::string key = lower_case(trimmed(text));
+    return key.starts_with("accelerator.") || (key.starts_with("accelerator") && mentions(key, "{"));
+  };
+  return machine.accelerator && machine.accelerator->validated &&
+         std::ranges::none_of(machine.overrides, changes_it) &&
+         provenance_of(machine, FigureGroup::accelerator).standing != Standing::estimated;
 }
 
 }  // namespace cyclecast

@@ -154,10 +154,22 @@ struct Accelerator {
   std::string name;
   FlopsPerSecond peak_double, peak_single;
   Bytes memory, cache;
-  BytesPerSecond bandwidth;       // Of its own memory, sustained.
+  BytesPerSecond bandwidth;       // Of its own memory, with enough requests in flight.
   BytesPerSecond link_bandwidth;  // To and from the host, sustained.
   Seconds link_latency;           // Of one transfer.
   Seconds launch_latency;         // Of one kernel, until the host knows that it is done.
+  // Zero stands for what follows from the figures above.
+  Seconds queued_launch, graph_launch;
+  BytesPerSecond cache_bandwidth;
+  Hertz clock{1.5e9};
+  int threads = 0;  // That it holds at once; 0 if any launch is taken to fill it.
+  Bytes sector{32};
+  // For how long a load holds its thread's place on a busy device, with the start of the next thread there.
+  Cycles cache_wait{1200};
+  Seconds memory_wait{1.05e-6};
+  bool coherent = false;  // Each side can use the other's memory in place.
+  bool validated = false;
+  std::string fitted_to;  // Rows of measurements that gave its figures.
 
   bool operator==(const Accelerator&) const = default;
 };
@@ -206,6 +218,7 @@ struct Machine {
   SystemCosts system;
   PortModel core;
   std::optional<Accelerator> accelerator;
+  std::string host;  // In a comparison, where it stands for its accelerator: the name of its CPU.
 
   std::map<FigureGroup, Provenance> provenance;  // A group that is not here is estimated.
   // A calibration's record, as shares, by any name ("memory.bandwidth.load"). No prediction reads them.

@@ -161,16 +161,31 @@ MachineTable system_table(SystemCosts& costs) {
 
 MachineTable accelerator_table(Accelerator& device) {
   constexpr Group group = Group::accelerator;
-  return {{"accelerator"},
-          {{"name", &device.name, group, "", required},
-           {"peak_double", positive(device.peak_double), group, "", required},
-           {"peak_single", positive(device.peak_single), group, "", required},
-           {"memory", positive(device.memory), group, "", required},
-           {"cache", positive(device.cache), group, "The last level, which all its threads share.", required},
-           {"bandwidth", positive(device.bandwidth), group, "Of its own memory, sustained.", required},
-           {"link_bandwidth", positive(device.link_bandwidth), group, "To and from the host.", required},
-           {"link_latency", cost(device.link_latency), group, "Of one transfer.", required},
-           {"launch_latency", cost(device.launch_latency), group, "Of one kernel.", required}}};
+  return {
+      {"accelerator"},
+      {{"name", &device.name, group, "", required},
+       {"peak_double", positive(device.peak_double), group, "", required},
+       {"peak_single", positive(device.peak_single), group, "", required},
+       {"memory", positive(device.memory), group, "", required},
+       {"cache", positive(device.cache), group, "The last level, which all its threads share.", required},
+       {"bandwidth", positive(device.bandwidth), group, "Of its own memory, sustained.", required},
+       {"link_bandwidth", positive(device.link_bandwidth), group, "To and from the host.", required},
+       {"link_latency", cost(device.link_latency), group, "Of one transfer.", required},
+       {"launch_latency", cost(device.launch_latency), group, "Of one kernel that the host waits for.",
+        required},
+       {"queued_launch", cost(device.queued_launch), group, "Of one among many; 0 for launch_latency."},
+       {"graph_launch", cost(device.graph_launch), group, "Of one in a graph; 0 for half of a queued one."},
+       {"cache_bandwidth", cost(device.cache_bandwidth), group, "Its peak; 0 for twice the memory's."},
+       {"clock", positive(device.clock), group, ""},
+       {"threads", Count{&device.threads, 0, 1 << 30}, group,
+        "That it holds at once; 0 if any launch fills it."},
+       {"sector", positive(device.sector), group, "The least that its cache and memory move."},
+       {"cache_wait", cost(device.cache_wait), group,
+        "For which a load from the cache holds a thread's place."},
+       {"memory_wait", cost(device.memory_wait), group, "Likewise from memory."},
+       {"coherent", &device.coherent, group, "Host and device can use each other's memory in place."},
+       {"validated", &device.validated, group, "These figures were scored against measurements."},
+       {"fitted_to", &device.fitted_to, group, "The rows that gave them."}}};
 }
 
 }  // namespace

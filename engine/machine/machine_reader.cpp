@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <span>
 
 #include "engine/machine/machine_file.hpp"
@@ -190,6 +191,13 @@ void check_machine(const Machine& machine, const Setting& root) {
   }
 }
 
+void check_accelerator(const Machine& machine, const Setting& file) {
+  constexpr double least_sector = 8, largest_sector = 256;
+  const double sector = machine.accelerator ? machine.accelerator->sector.value : least_sector;
+  if (sector < least_sector || sector > largest_sector || sector != std::exp2(std::round(std::log2(sector))))
+    file.at("accelerator").at("sector").fail("give a power of two from 8 B to 256 B");
+}
+
 }  // namespace
 
 void check_format(const Setting& file) {
@@ -208,6 +216,7 @@ Machine read_machine(const Setting& file) {
   if (const auto core = file.find("core")) machine.core = read_port_model(*core, machine.target.isa);
   file.reject_unknown_keys();
   check_machine(machine, file);
+  check_accelerator(machine, file);
   return machine;
 }
 
@@ -227,6 +236,7 @@ void change_machine(Machine& machine, const Setting& changes) {
   read_figures(changes, machine, false);
   changes.reject_unknown_keys();
   check_machine(machine, changes);
+  check_accelerator(machine, changes);
 }
 
 void attach_accelerator(Machine& machine, const Setting& file) {
@@ -234,6 +244,7 @@ void attach_accelerator(Machine& machine, const Setting& file) {
   machine.provenance.erase(FigureGroup::accelerator);
   (void)file.at("accelerator");
   read_table(tables_of(machine).back(), file, true);
+  check_accelerator(machine, file);
   read_provenance(file, machine);
   file.reject_unknown_keys();
 }

@@ -22,6 +22,9 @@ struct CallSetting {
   Scheduler& scheduler;
   Timetable& timetable;
   double effort = 1;  // Less where an estimate would do: the share of the usual limit on counting its blocks.
+  const Accelerator* device = nullptr;
+  bool is_among_others =
+      false;  // In a workload or a recording, whose other parts may hold its data on the device.
 };
 
 struct CallPlan {
@@ -31,7 +34,9 @@ struct CallPlan {
   SizeValues sizes;                      // as are these.
   std::vector<Statement> statements;
   std::vector<PlannedLoop> loops;
-  Diagnostics diagnostics;  // Those that are not one loop's.
+  Diagnostics diagnostics;          // Those that are not one loop's.
+  std::vector<Transfer> transfers;  // These two as in PlannedCall.
+  std::vector<int> resident;
 };
 
 // Of nests that were themselves found by counting.

@@ -1,6 +1,7 @@
 // How a program is run: all that a prediction depends on, besides the program and the machine.
 #pragma once
 
+#include "engine/model/offload.hpp"
 #include "engine/model/work.hpp"
 #include "engine/program/choices.hpp"
 
@@ -14,7 +15,8 @@ struct Conditions {
   Team team;
   bool cold = false;
   CacheModel cache_model = CacheModel::analytic;
-  bool lenient = false;  // Sizes and choices that the program lacks are no error.
+  bool lenient = false;          // Sizes and choices that the program lacks are no error.
+  std::optional<Launch> launch;  // Of all kernels on a device.
 };
 
 [[nodiscard]] inline Conditions unsimulated(Conditions conditions) {

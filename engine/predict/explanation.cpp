@@ -114,7 +114,10 @@ Prediction annotated(Prediction prediction, const PlanTraffic& traffic) {
 }
 
 // Without a planner, it leaves out what needs other sizes.
-Explanation explanation_of(const PlanTraffic& traffic, const Planner* planner) {
+Explanation explanation_of(const PlanTraffic& traffic, const Planner* any_planner) {
+  // Dozens of further plans of a whole program would take longer than its compilation. Only a break-even is
+  // worth them.
+  const Planner* planner = traffic.plan.program->run ? nullptr : any_planner;
   Prediction prediction = annotated(evaluate(traffic), traffic);
   Reuses reuses = reuses_of(prediction, traffic);
   if (planner != nullptr) reuses = with_size_limits(std::move(reuses), *planner, traffic);
@@ -126,7 +129,8 @@ Explanation explanation_of(const PlanTraffic& traffic, const Planner* planner) {
   for (std::size_t i = 0; i < prediction.kernels.size(); ++i)
     kernels.push_back(kernel_details(prediction.kernels[i], prediction, loops, std::move(curves.kernels[i])));
   std::vector<double> speed_ups = total_speed_ups(prediction, kernels, traffic);
-  auto offload = prediction.takes_time() ? offload_of(traffic, planner) : std::nullopt;
+  auto offload = prediction.takes_time() ? offload_of(traffic, any_planner) : std::nullopt;
+  if (offload) add_once(prediction.diagnostics, offload->diagnostics);
   Ranges ranges = ranges_of(prediction, traffic, planner);
   return {std::move(prediction), traffic.machine,    std::move(loops), std::move(kernels),
           std::move(speed_ups),  std::move(offload), std::move(ranges)};
@@ -136,8 +140,7 @@ Explanation explanation_of(const PlanTraffic& traffic, const Planner* planner) {
 
 Explanation explain(const Planner& planner, const Machine& machine, const Conditions& conditions) {
   const Plan plan = planner.plan(machine, conditions);
-  // Dozens of further plans of a whole program would take longer than its compilation.
-  return explanation_of(PlanTraffic(plan, machine, conditions), plan.program->run ? nullptr : &planner);
+  return explanation_of(PlanTraffic(plan, machine, conditions), &planner);
 }
 
 Explanation explain(const Plan& plan, const Machine& machine, const Conditions& conditions) {

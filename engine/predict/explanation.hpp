@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/model/roofline.hpp"
-#include "engine/predict/device.hpp"
+#include "engine/predict/device/offload_prediction.hpp"
 #include "engine/predict/ranges.hpp"
 #include "engine/predict/reuses.hpp"
 #include "engine/predict/scaling_curves.hpp"

@@ -59,11 +59,12 @@ class IndependenceTest {
     if (!uses_.empty()) add_uses(loop, false);
   }
 
-  Independence run() {
+  Independence run(bool with_atomics) {
     Independence result{.reduces = loop_.reduces};
     for (const ElementUse& store : uses_) {
       if (!store.form.stores) break;
       const std::string& array = bound_.kernel.arrays[store.form.array].name;
+      if (with_atomics && is_indexed(store) && store.source->accumulates) continue;
       if (is_indexed(store)) return {says::serial_indexed_store(loop_.position, loop_.position.line, array)};
       if (is_private(store)) continue;
       const bool is_reduction = is_reduced(store);
@@ -173,14 +174,14 @@ class IndependenceTest {
 
 }  // namespace
 
-Independence independence_of(const BoundKernel& bound, int loop) {
+Independence independence_of(const BoundKernel& bound, int loop, bool with_atomics) {
   const SourceLoop& source = bound.kernel.loops[loop];
   const Position& place = source.position;
   if (!source.carried_variable.empty())
     return {says::serial_dependence(place, place.line, source.carried_variable)};
   if (!source.trips || source.exits_early || source.has_mean_trips)
     return {says::serial_open_end(place, place.line)};
-  return IndependenceTest(bound, loop).run();
+  return IndependenceTest(bound, loop).run(with_atomics);
 }
 
 }  // namespace cyclecast

@@ -14,6 +14,7 @@ struct Independence {
   bool reduces = false;
 };
 
-[[nodiscard]] Independence independence_of(const BoundKernel& bound, int loop);
+// `with_atomics`: adding to elements that data chooses is no obstacle.
+[[nodiscard]] Independence independence_of(const BoundKernel& bound, int loop, bool with_atomics = false);
 
 }  // namespace cyclecast

@@ -4,6 +4,7 @@
 #include "engine/core/calls.hpp"
 #include "engine/predict/call_plan.hpp"
 #include "engine/predict/cross_check.hpp"
+#include "engine/predict/device/device_plan.hpp"
 #include "engine/predict/diagnostics.hpp"
 #include "engine/predict/loop_work.hpp"
 #include "engine/predict/lowering.hpp"
@@ -149,6 +150,7 @@ CallPlan plan_call(const NestedLoops& nests, const CallSetting& setting, const K
   for (const int index : nests.listed)
     plan.loops.push_back(
         planned_source_loop(bound, index, accounts[index], counted, times, overlap, threading, setting));
+  add_device_plan(plan, bound, threading, setting);
   plan.sizes = std::move(bound.sizes);
   return plan;
 }

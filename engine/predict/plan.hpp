@@ -10,6 +10,7 @@
 #include "engine/cache/nest.hpp"
 #include "engine/core/core_time.hpp"
 #include "engine/model/work.hpp"
+#include "engine/predict/device/device_share.hpp"
 #include "engine/program/program.hpp"
 
 namespace cyclecast {
@@ -49,6 +50,7 @@ struct CoreWork {
   Reshaping reshaping = Reshaping::none;
   // Why it was refused, if this is only an estimate from its operations.
   std::optional<Diagnostic> estimated;
+  std::optional<DeviceShare> device;  // If the machine has an accelerator, and the loop is known as a nest.
 };
 
 struct PlannedLoop {
@@ -70,8 +72,10 @@ struct PlannedCall {
   SizeValues sizes;                                 // By the kernel's names.
   std::vector<int> arrays;                          // The kernel's arrays in the pass.
   bool known = true;                                // Nothing outside its loops is unknown.
-  double weight = 1;         // How often its part of the pass runs. Its loops' work includes this.
-  double error_of_fits = 0;  // Of a recording's counts at these sizes, as the logarithm of a factor.
+  double weight = 1;                // How often its part of the pass runs. Its loops' work includes this.
+  double error_of_fits = 0;         // Of a recording's counts at these sizes, as the logarithm of a factor.
+  std::vector<Transfer> transfers;  // That its offload directives make.
+  std::vector<int> resident;        // The pass's arrays that those find on the device.
 };
 
 // Calls that run in turn, as the cache models see them.

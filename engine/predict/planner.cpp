@@ -43,7 +43,9 @@ void append_call(Plan& plan, CallPlan call, std::int64_t count) {
                         .count = count,
                         .sizes = std::move(call.sizes),
                         .arrays = std::move(call.arrays),
-                        .known = !has_unknown(call.diagnostics)});
+                        .known = !has_unknown(call.diagnostics),
+                        .transfers = std::move(call.transfers),
+                        .resident = std::move(call.resident)});
   pass.array_names = std::move(call.array_names);
   pass.nests.arrays = static_cast<int>(pass.array_names.size());
   pass.nests.accounts = call.accounts;
@@ -86,7 +88,10 @@ Plan Planner::plan(const Machine& machine, const Conditions& conditions) const {
                               conditions.team.cores,
                               binder,
                               *scheduler_,
-                              timetable};
+                              timetable,
+                              1,
+                              machine.accelerator ? &*machine.accelerator : nullptr,
+                              program.order == CallOrder::in_turn};
     append_call(plan, std::visit([&](const auto& body) { return plan_call(body, setting); }, function.body),
                 setting.count);
   }

@@ -192,6 +192,7 @@ void share_among_team(CallPlan& plan, double calls) {
   for (PlannedLoop& loop : plan.loops) {
     loop.core->work.parallel = true;
     loop.core->work.parallel_trips = calls;
+    loop.core->device.reset();  // Its calls are the threads.
   }
 }
 
@@ -252,7 +253,9 @@ class RunPlanner {
                               binder,
                               scheduler_,
                               scheduler_.timetable(machine_.core),
-                              std::clamp(shares_[number] / share_for_full_effort, least_effort, 1.0)};
+                              std::clamp(shares_[number] / share_for_full_effort, least_effort, 1.0),
+                              machine_.accelerator ? &*machine_.accelerator : nullptr,
+                              true};
     CallPlan planned =
         plan_or_estimate(setting, missing, {figures.amount(observed.operations), !observed.trips.empty()});
     if (shares_[number] < least_mentioned_share)

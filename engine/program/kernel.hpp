@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/program/offload_directives.hpp"
 #include "engine/program/threads.hpp"
 #include "engine/program/variables.hpp"
 #include "engine/support/diagnostic.hpp"
@@ -219,6 +220,7 @@ struct Kernel {
   std::vector<DataBranch> branches;
   std::vector<ParallelRegion> regions;
   Variables variables;
+  std::vector<OffloadDirective> offloads;  // All that its files have.
   Diagnostics diagnostics;
 };
 

@@ -24,6 +24,7 @@ Json change_json(const Change& change) {
   json["gain"] = by_team_json(change.gain);
   json["gain_range"] =
       by_team_json<Json>({range_json(change.gain_range.one_core), range_json(change.gain_range.team)});
+  json["on_device"] = change.on_device;
   json["kernel_gain"] = by_team_json(change.kernel_gain);
   return json;
 }

@@ -26,15 +26,17 @@ void write_changes(std::ostream& out, const Advice& advice, Style style) {
   int rank = 0;
   for (const Change& change : advice.changes) {
     out << fmt::format("{:3}. {}\n", ++rank, heading_of(change));
-    std::string gains = gains_text(change.gain, advice.team);
-    if (const std::string own = gains_text(change.kernel_gain, advice.team); own != gains)
+    std::string gains = change.on_device ? factor_text(change.gain.team) + " on the device"
+                                         : gains_text(change.gain, advice.team);
+    if (const std::string own = gains_text(change.kernel_gain, advice.team);
+        own != gains && !change.on_device)
       gains += " (the kernel alone: " + own + ")";
     out << "     " << style.strong(gains) << '\n';
     const auto range_of = [](Ends<double> range) {
       return factor_text(range.low) + " to " + factor_text(range.high);
     };
     out << "     Range " << range_of(change.gain_range.one_core)
-        << (advice.team == 1 ? "" : ", and " + range_of(change.gain_range.team)) << '\n';
+        << (advice.team == 1 || change.on_device ? "" : ", and " + range_of(change.gain_range.team)) << '\n';
     write_wrapped(out, "     ", change.action + " " + change.reason);
   }
   if (!advice.obstacles.empty()) out << '\n' << style.strong("Would gain, but not allowed") << '\n';

@@ -14,7 +14,7 @@ Json compared_run_object(const ComparedRun& run, bool per_iteration) {
           {"speed_up", or_null(run.speed_up)},
           {"speed_up_range", run.speed_up_range ? range_json(*run.speed_up_range) : Json()},
           {"speed_up_on_machine", or_null(run.speed_up_here)},
-          {"bottleneck", run.bound ? Json(run.bottleneck) : Json()},
+          {"bottleneck", run.bottleneck.empty() ? Json() : Json(run.bottleneck)},
           {"bound", run.bound ? Json(name_of(*run.bound)) : Json()}};
 }
 
@@ -29,6 +29,7 @@ void write_comparison_json(std::ostream& out, const Comparison& comparison, cons
                 {"one_core", compared_run_object(one.one_core, one.per_iteration)},
                 {"team", compared_run_object(one.team, one.per_iteration)},
                 {"scaling", or_null(one.scaling)}};
+    if (!one.device.empty()) result["device"] = one.device;
     if (!one.failure.empty()) result["reason"] = one.failure.text(words);
     results.push_back(std::move(result));
   }

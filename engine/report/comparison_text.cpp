@@ -17,7 +17,9 @@ void add_run_cells(std::vector<std::string>& cells, const ComparedRun& run, bool
   cells.push_back(run.seconds ? spread_text(run.range) : "-");
   if (with_updates) cells.push_back(run.updates_per_second ? figure(*run.updates_per_second / 1e6) : "-");
   cells.push_back(run.speed_up ? factor_text(*run.speed_up) : "-");
-  cells.emplace_back(run.bound ? name_of(*run.bound) : "-");
+  cells.emplace_back(run.bound                ? name_of(*run.bound)
+                     : run.bottleneck.empty() ? "-"
+                                              : std::string_view(run.bottleneck));
 }
 
 }  // namespace
@@ -34,7 +36,7 @@ Table comparison_table(const Comparison& comparison) {
   for (const ComparedCase& one : comparison.cases) {
     std::vector cells{one.machine, one.variant};
     add_run_cells(cells, one.one_core, one.per_iteration, with_updates);
-    cells.push_back(std::to_string(one.team.cores));
+    cells.push_back(one.device.empty() ? std::to_string(one.team.cores) : "GPU");
     add_run_cells(cells, one.team, one.per_iteration, with_updates);
     table.add(std::move(cells));
   }
@@ -43,8 +45,10 @@ Table comparison_table(const Comparison& comparison) {
 
 std::string baseline_note(const Comparison& comparison) {
   const ComparedCase& first = comparison.cases.front();
-  return fmt::format("Speed-ups are over {} on {}: one core against one core, and each team against its {}.",
-                     first.variant, first.machine, counted(first.team.cores, "core"));
+  return fmt::format(
+      "Speed-ups are over {} on {}: one core against one core, and each team{} against its {}.",
+      first.variant, first.machine, comparison.cases.back().device.empty() ? "" : " or device",
+      counted(first.team.cores, "core"));
 }
 
 void write_comparison_text(std::ostream& out, const Comparison& comparison, const Vocabulary& words,
@@ -70,6 +74,7 @@ void write_comparison_csv(std::ostream& out, const Comparison& comparison, const
   csv.end_row();
   for (const ComparedCase& one : comparison.cases) {
     for (const ComparedRun* run : {&one.one_core, &one.team}) {
+      if (run == &one.one_core && !one.device.empty()) continue;
       csv.text(one.machine);
       csv.text(one.variant);
       csv.exact(run->cores);

@@ -4,6 +4,7 @@
 
 #include "engine/machine/catalogue.hpp"
 #include "engine/machine/machine_keys.hpp"
+#include "engine/model/offload.hpp"
 #include "engine/report/machine_report.hpp"
 #include "engine/support/quantities.hpp"
 #include "engine/support/text.hpp"
@@ -73,10 +74,19 @@ void write_accelerator(std::ostream& out, const Accelerator& device) {
   write_fact(out, "peak",
              fmt::format("{} double, {} single", readable(device.peak_double), readable(device.peak_single)));
   write_fact(out, "memory", fmt::format("{} at {}", readable(device.memory), readable(device.bandwidth)));
+  write_fact(out, "host link",
+             fmt::format("{}, {} per transfer{}", readable(device.link_bandwidth),
+                         readable(device.link_latency), device.coherent ? ", coherent" : ""));
+  write_fact(out, "cache",
+             fmt::format("{} at {}, in sectors of {}", readable(device.cache),
+                         readable(cache_rate_of(device)), readable(device.sector)));
+  if (device.threads > 0)
+    write_fact(out, "threads", fmt::format("{} at once, at {}", device.threads, readable(device.clock)));
   write_fact(
-      out, "host link",
-      fmt::format("{}, {} per transfer", readable(device.link_bandwidth), readable(device.link_latency)));
-  write_fact(out, "launch", readable(device.launch_latency));
+      out, "launch",
+      fmt::format("{} waited for, {} queued, {} in a graph", readable(launch_cost(device, Launch::waited)),
+                  readable(launch_cost(device, Launch::queued)),
+                  readable(launch_cost(device, Launch::graph))));
 }
 
 void write_sources(std::ostream& out, const Machine& machine) {

@@ -190,27 +190,6 @@ Json profile_row_json(const ProfileRow& row) {
           {"bound", row.bound.empty() ? Json() : Json(row.bound)}};
 }
 
-Json offload_json(const OffloadPrediction& offload) {
-  const DeviceTime& time = offload.time;
-  return {
-      {"device", offload.device},
-      {"validated", false},
-      {"seconds", time.resident},
-      {"kernel_seconds", time.kernels},
-      {"launch_seconds", time.launches},
-      {"result_seconds", time.results},
-      {"serial_seconds", time.on_host},
-      {"seconds_with_copies", time.copied},
-      {"launches", count_json(offload.launches)},
-      {"bottleneck", time.bottleneck},
-      {"fits", time.fits},
-      {"host_cores", offload.host_cores},
-      {"host_seconds", offload.host},
-      {"speed_up", offload.speed_up},
-      {"break_even",
-       offload.size.empty() ? Json() : Json{{"size", offload.size}, {"value", or_null(offload.pays_from)}}}};
-}
-
 }  // namespace
 
 Json prediction_json(const Explanation& explanation, const Vocabulary& words) {

@@ -8,4 +8,6 @@ namespace cyclecast {
 
 [[nodiscard]] Json prediction_json(const Explanation& explanation, const Vocabulary& words);
 
+[[nodiscard]] Json offload_json(const OffloadPrediction& offload);
+
 }  // namespace cyclecast

@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "engine/report/labels.hpp"
+#include "engine/report/offload_report.hpp"
 #include "engine/report/prediction_report.hpp"
 #include "engine/report/profile_report.hpp"
 #include "engine/report/verdict.hpp"
@@ -130,35 +131,6 @@ PlacedNotes placed_notes(const Prediction& prediction, const Vocabulary& words) 
     (loops.size() == 1 ? notes.by_loop[loops.front()] : notes.shared).push_back(std::move(text));
   }
   return notes;
-}
-
-std::string break_even_text(const OffloadPrediction& offload) {
-  if (offload.size.empty()) return {};
-  if (!offload.pays_from)
-    return fmt::format(" It pays at no value of {} that fits its memory.", offload.size);
-  return fmt::format(" It pays from {} = {}.", offload.size, *offload.pays_from);
-}
-
-void write_offload(std::ostream& out, const OffloadPrediction& offload, Style style) {
-  const DeviceTime& time = offload.time;
-  out << '\n'
-      << style.strong(fmt::format("Offload to {}: {}", offload.device, readable(time.resident)))
-      << " at best (not validated on a GPU)\n";
-  const bool faster = offload.speed_up >= 1;
-  write_wrapped(
-      out, "",
-      fmt::format("{} times {} than the host's best, {} on {}; most of the time goes to {}.{}{}",
-                  figure(faster ? offload.speed_up : 1 / offload.speed_up), faster ? "faster" : "slower",
-                  readable(offload.host), counted(offload.host_cores, "core"), time.bottleneck,
-                  time.fits ? "" : " The arrays do not fit its memory.", break_even_text(offload)));
-  Table table("lr");
-  table.add({"kernels, at the device's roofline", readable(time.kernels)});
-  table.add({grouped(offload.launches) + (offload.launches == 1 ? " launch" : " launches"),
-             readable(time.launches)});
-  if (time.results.value > 0) table.add({"results that the host waits for", readable(time.results)});
-  if (time.on_host.value > 0) table.add({"serial loops, on the host", readable(time.on_host)});
-  table.add({"total if all arrays are copied in and out", readable(time.copied)});
-  table.write(out, 2);
 }
 
 }  // namespace

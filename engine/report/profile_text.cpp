@@ -7,6 +7,7 @@
 #include <span>
 
 #include "engine/report/labels.hpp"
+#include "engine/report/offload_report.hpp"
 #include "engine/report/prediction_report.hpp"
 #include "engine/report/profile_report.hpp"
 #include "engine/report/verdict.hpp"
@@ -113,6 +114,7 @@ void write_run_text(std::ostream& out, const Explanation& explanation, const Voc
         write_profiled_loop(out, explanation, loop, words, style);
     }
   }
+  if (explanation.offload) write_offload(out, *explanation.offload, style);
   write_list(out, "Assumptions", sentences(prediction.diagnostics, Role::assumption, words));
   if (details) return write_conditions(out << '\n', explanation);
   out << '\n'

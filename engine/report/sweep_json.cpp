@@ -60,6 +60,13 @@ Json point_object(const Sweep& sweep, const SweepPoint& point, const Vocabulary&
   object["seconds_range"] = range_json(point.range, point.seconds.has_value());
   object["loops"] = std::move(loops);
   object["kernels"] = std::move(kernels);
+  if (const auto& device = point.device) {
+    object["offload"] = {{"seconds", device->seconds},
+                         {"seconds_range", range_json(device->range)},
+                         {"speed_up", device->speed_up},
+                         {"bottleneck", device->bottleneck},
+                         {"fits", device->fits}};
+  }
   return object;
 }
 

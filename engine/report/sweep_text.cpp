@@ -69,6 +69,10 @@ Table sweep_table(const Sweep& sweep) {
       add_row(leading, "total",
               {"", point.seconds ? readable(*point.seconds) : "-",
                spread_text(point.range, point.seconds.value_or(Seconds{}))});
+    if (const auto& device = point.device)
+      add_row(leading, "on the device",
+              {"", readable(device->seconds), spread_text(device->range, device->seconds), "",
+               device->fits ? device->bottleneck : "does not fit"});
   }
   return table;
 }
@@ -83,7 +87,18 @@ void write_csv_heading(CsvWriter& csv, const Sweep& sweep) {
     csv.texts({"measured_cycles_per_cl", "measured_lower_quartile", "measured_upper_quartile"});
   }
   csv.texts({"seconds_low", "seconds_high"});
+  if (machine.accelerator)
+    csv.texts(
+        {"total_seconds", "device_seconds", "device_seconds_low", "device_seconds_high", "device_speed_up"});
   csv.end_row();
+}
+
+void write_csv_device(CsvWriter& csv, const SweepPoint& point) {
+  const SweptDevice device = point.device.value_or(SweptDevice{});
+  csv.number(point.seconds ? std::optional(point.seconds->value) : std::nullopt);
+  for (const double value :
+       {device.seconds.value, device.range.low.value, device.range.high.value, device.speed_up})
+    csv.number(point.device ? std::optional(value) : std::nullopt);
 }
 
 void write_csv_loop(CsvWriter& csv, const Explanation& first, const LoopSite& site, const SweptLoop& loop) {
@@ -160,6 +175,7 @@ void write_sweep_csv(std::ostream& out, const Sweep& sweep) {
       }
       for (const Seconds end : {point.loops[loop].range.low, point.loops[loop].range.high})
         csv.number(first.sized && !point.loops[loop].unknown ? std::optional(end.value) : std::nullopt);
+      if (sweep.first.explanation.machine.accelerator) write_csv_device(csv, point);
       csv.end_row();
     }
   }

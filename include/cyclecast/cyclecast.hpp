@@ -63,6 +63,7 @@ struct Conditions {
   bool spread = false;                                        // --placement spread
   bool serial_first_touch = false;                            // --first-touch serial
   bool simulate = false;                                      // --cache-model simulate
+  std::string launch = {};                                    // --launch
 };
 
 // An innermost loop. Times are wall times for the whole team of cores.

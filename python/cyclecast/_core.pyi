@@ -32,6 +32,7 @@ class Conditions:
     spread: bool
     serial_first_touch: bool
     simulate: bool
+    launch: str
 
 class AxisKind(enum.Enum):
     size = 0

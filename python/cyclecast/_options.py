@@ -38,6 +38,7 @@ class FixedOptions(TypedDict, total=False):
     placement: Literal["compact", "spread"]
     first_touch: Literal["parallel", "serial"]
     cache_model: Literal["analytic", "simulate"]
+    launch: Literal["waited", "queued", "graph"]
 
 
 class RunOptions(FixedOptions, total=False):
@@ -103,6 +104,8 @@ def set_option(conditions: _core.Conditions, name: str, value: Any) -> None:
         setattr(conditions, name, operator.index(value))
     elif name == "cold":
         conditions.cold = bool(value)
+    elif name == "launch":
+        conditions.launch = value
     elif name == "overrides":
         conditions.overrides = settings_of(value)
     elif name in ("branch", "mispredict", "trips", "locality"):

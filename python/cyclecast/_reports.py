@@ -106,7 +106,11 @@ class Sweep(MadeReport):
     @cached_property
     def table(self) -> list[Row]:
         points = self.to_dict()["points"]
-        return [point["values"] | flat(kernel) for point in points for kernel in point["kernels"]]
+        return [
+            point["values"] | flat(kernel) | flat(point.get("offload", {}), "offload_")
+            for point in points
+            for kernel in point["kernels"]
+        ]
 
 
 class Advice(MadeReport):

@@ -16,7 +16,7 @@ using Lines = std::vector<std::string>;
 
 const Lines stages{"support", "machine", "program", "counting", "frontend", "core",
                    "cache",   "model",   "predict", "explore",  "advice",   "report"};
-const Lines frontend_stages{"toolchain", "source", "binary", "matching", "prebuilt", "workload"};
+const Lines frontend_stages{"offload", "toolchain", "source", "binary", "matching", "prebuilt", "workload"};
 const Lines llvm_users{"support", "machine", "frontend", "core"};
 
 // Empty if the path has no folder at that depth.

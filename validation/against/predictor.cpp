@@ -1,6 +1,7 @@
 #include "validation/against/predictor.hpp"
 
 #include "engine/machine/catalogue.hpp"
+#include "engine/predict/device/offload_prediction.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
 
@@ -50,7 +51,28 @@ PlannedRecord::PlannedRecord(RecordedRun recorded, Machine on_machine, Planner p
       plan_(planner_.plan(machine, run.conditions)),
       traffic_(plan_, machine, run.conditions) {}
 
+RunFigure PlannedRecord::device_figure(const PlanTraffic& traffic) const {
+  const auto offload = offload_of(traffic, nullptr);
+  if (!offload) refuse_incomplete(evaluate(traffic));
+  RunFigure figure{offload->time.resident.value,
+                   {offload->range.low.value, offload->range.high.value},
+                   offload->time.bottleneck};
+  if (!run.kernel.empty() && plan_.calls.size() > 1) {
+    const auto kernel = std::ranges::find(offload->kernels, lower_case(run.kernel),
+                                          [](const DeviceKernel& each) { return lower_case(each.name); });
+    if (kernel == offload->kernels.end())
+      throw InputError("no kernel '" + run.kernel + "' runs on the device; check the column 'function'");
+    figure = {kernel->seconds.value,
+              {kernel->range.low.value, kernel->range.high.value},
+              std::string(kernel->bound)};
+  }
+  figure.is_fitted = std::ranges::any_of(split(machine.accelerator->fitted_to, ';'),
+                                         [&](const std::string& row) { return trimmed(row) == run.name; });
+  return figure;
+}
+
 RunFigure PlannedRecord::figure() const {
+  if (!run.device.empty()) return device_figure(traffic_);
   const Prediction prediction = evaluate(traffic_);
   RunFigure result = read_off(prediction, run);
   const Ranges ranges = ranges_of(prediction, traffic_, &planner_);
@@ -61,11 +83,14 @@ RunFigure PlannedRecord::figure() const {
 }
 
 double PlannedRecord::value_on(const Machine& other) const {
+  if (!run.device.empty()) return device_figure(PlanTraffic(traffic_, other, run.conditions)).value;
   return read_off(evaluate(PlanTraffic(traffic_, other, run.conditions)), run).value;
 }
 
 std::unique_ptr<const PlannedRecord> RunPredictor::plan(const RecordedRun& run) {
-  Machine machine = machine_named(run.machine.empty() ? options_.machine : run.machine);
+  // The host of a device only has to compile its loops.
+  const std::string named = run.machine.empty() ? options_.machine : run.machine;
+  Machine machine = machine_named(named.empty() && !run.device.empty() ? "xeon-6148" : named, run.device);
   if (run.clock) machine.clock = machine.all_core_clock = *run.clock;
   Request request = run.request;
   request.build.flags.insert(request.build.flags.end(), options_.flags.begin(), options_.flags.end());
@@ -79,11 +104,14 @@ std::unique_ptr<const PlannedRecord> RunPredictor::plan(const RecordedRun& run) 
   return std::make_unique<const PlannedRecord>(run, std::move(machine), planners_.at(key));
 }
 
-const Machine& RunPredictor::machine_named(const std::string& name) {
+const Machine& RunPredictor::machine_named(const std::string& name, const std::string& device) {
   if (name.empty())
     throw InputError(Phrase::of("the row names no machine; fill in the column 'machine', or give <machine>"));
-  if (!machines_.contains(name)) machines_.emplace(name, load_machine(name, options_.overrides));
-  return machines_.at(name);
+  std::vector<std::string> overrides = options_.overrides;
+  if (!device.empty()) overrides.insert(overrides.begin(), "accelerator=" + device);
+  if (!machines_.contains({name, device}))
+    machines_.try_emplace({name, device}, load_machine(name, overrides));
+  return machines_.at({name, device});
 }
 
 }  // namespace cyclecast

@@ -20,6 +20,7 @@ struct RunFigure {
   double value = 0;
   Ends<double> range;
   std::string bottleneck;
+  bool is_fitted = false;  // The device's file says that this row gave one of its figures.
 };
 
 // Its methods throw Failure for a run that cannot be predicted.
@@ -36,6 +37,8 @@ class PlannedRecord {
   const Machine machine;
 
  private:
+  [[nodiscard]] RunFigure device_figure(const PlanTraffic& traffic) const;
+
   Planner planner_;
   Plan plan_;
   PlanTraffic traffic_;
@@ -49,10 +52,10 @@ class RunPredictor {
   [[nodiscard]] std::unique_ptr<const PlannedRecord> plan(const RecordedRun& run);
 
  private:
-  const Machine& machine_named(const std::string& name);
+  const Machine& machine_named(const std::string& name, const std::string& device);
 
   ScoreOptions options_;
-  std::map<std::string, Machine> machines_;
+  std::map<std::pair<std::string, std::string>, Machine> machines_;  // By name and device.
   std::map<std::vector<std::string>, Planner> planners_;
 };
 

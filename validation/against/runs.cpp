@@ -8,6 +8,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "engine/machine/catalogue.hpp"
 #include "engine/program/choices.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/files.hpp"
@@ -55,6 +56,44 @@ std::vector<std::string> width_flags(int bits) {
   return {fmt::format("-mprefer-vector-width={}", bits)};
 }
 
+// "A100 SXM 80GB" is the catalogue's a100, and "H100 PCIe" its h100-pcie.
+std::string device_named(const std::string& text, const fs::path& folder) {
+  if (lower_case(text).ends_with(".toml")) return (folder / text).string();
+  std::string words = "-" + lower_case(text) + "-", best;
+  std::ranges::replace_if(words, [](char letter) { return letter == ' ' || letter == '_'; }, '-');
+  for (const std::string& name : accelerator_names()) {
+    if (mentions(words, "-" + name + "-") && name.size() > best.size()) best = name;
+  }
+  return best.empty() ? text : best;
+}
+
+void read_device(const CsvRow& row, const fs::path& folder, RecordedRun& run) {
+  run.device = device_named(row.required("gpu"), folder);
+  const std::string how = lower_case(row.text("launch") + " " + row.text("note"));
+  if (mentions(how, "queued")) run.conditions.launch = Launch::queued;
+  if (mentions(how, "graph")) run.conditions.launch = Launch::graph;
+  if (mentions(how, "wait") || mentions(how, "sync")) run.conditions.launch = Launch::waited;
+}
+
+// The layout of published streams on GPUs: the seconds of one launch over n doubles.
+std::optional<RecordedRun> device_run(const CsvRow& row, const fs::path& folder) {
+  const auto seconds = row.positive("seconds"), n = row.positive("n");
+  if (!seconds) return {};
+  if (!n) row.fail("there is no size; give the number of elements in the column 'n'");
+  RecordedRun run = common_columns(row, "cores");
+  read_device(row, folder, run);
+  run.unit = RecordedRun::Unit::seconds;
+  run.measured = *seconds;
+  run.kernel = run.request.function = lower_case(row.required("kernel"));
+  run.request.input = shipped_folder("validation") / "against/kernels/device_streams.c";
+  run.request.build.flags = {"-fno-builtin"};
+  run.conditions.sizes["n"] = *n;
+  constexpr std::array launches{"waited", "queued", "graph"};
+  run.name = fmt::format("{} {:.0f} {}", run.kernel, *n,
+                         launches[int(run.conditions.launch.value_or(Launch::queued))]);
+  return run;
+}
+
 std::optional<RecordedRun> general_run(const CsvRow& row, const fs::path& folder) {
   const auto cycles = row.positive("measured"), seconds = row.positive("measured_seconds");
   if (cycles && seconds) row.fail("there are two measurements; give measured or measured_seconds");
@@ -73,6 +112,12 @@ std::optional<RecordedRun> general_run(const CsvRow& row, const fs::path& folder
   if (run.name.empty())
     run.name = trimmed((run.kernel.empty() ? row.text("input") : run.kernel) + " " + row.text("sizes"));
   if (run.machine.ends_with(".toml")) run.machine = (folder / run.machine).string();
+  if (!row.text("gpu").empty()) read_device(row, folder, run);
+  if (!run.device.empty() && cycles) row.fail("a device has no cycles of the host; give measured_seconds");
+  // A table that was carried from another computer names the shipped kernels.
+  if (const fs::path shipped = shipped_folder("kernels").parent_path() / row.text("input");
+      row.text("input").starts_with("kernels/") && !fs::exists(run.request.input) && fs::exists(shipped))
+    run.request.input = shipped;
   return run;
 }
 
@@ -194,11 +239,12 @@ std::optional<RecordedRun> streaming_run(const CsvRow& row) {
 
 std::vector<RecordedRun> read_runs(const fs::path& table) {
   std::vector<RecordedRun> runs;
-  for (const CsvRow& row :
-       parse_csv(read_text(table), table.string(), {"measured", "measured_seconds", "meas_cy_cl", "meas"})) {
-    auto run = row.has_column("meas_cy_cl") ? stencil_run(row, folder_of(table))
-               : row.has_column("meas")     ? streaming_run(row)
-                                            : general_run(row, folder_of(table));
+  for (const CsvRow& row : parse_csv(read_text(table), table.string(),
+                                     {"measured", "measured_seconds", "meas_cy_cl", "meas", "gpu"})) {
+    auto run = row.has_column("meas_cy_cl")                        ? stencil_run(row, folder_of(table))
+               : row.has_column("meas")                            ? streaming_run(row)
+               : row.has_column("gpu") && !row.has_column("input") ? device_run(row, folder_of(table))
+                                                                   : general_run(row, folder_of(table));
     if (!run) continue;
     // By default the letters that its name starts with, so that load2 goes with load4.
     run->family = row.text("family");

@@ -1,4 +1,4 @@
-// Runs that were measured elsewhere. docs/published.md describes the three layouts of table.
+// Runs that were measured elsewhere. docs/published.md describes the layouts of table.
 #pragma once
 
 #include <filesystem>
@@ -24,6 +24,8 @@ struct RecordedRun {
   double measured = 0;
   std::optional<double> peer;  // Somebody else's prediction.
   std::string family;          // Of kernels, to leave out together.
+  std::string device;      // The accelerator that it ran on, as a name or a file; `machine` is then its host.
+  bool is_fitted = false;  // Known once it is scored.
 };
 
 // Rows without a measurement are left out. Throws InputError.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "engine/support/error.hpp"
 #include "engine/support/text.hpp"
@@ -64,6 +65,9 @@ std::vector<ScoredGroup> summarise(const std::vector<ScoredRun>& runs) {
   const auto has_peer = [](const RecordedRun& run) { return run.peer.has_value(); };
   if (!std::ranges::all_of(runs, has_peer, &ScoredRun::run))
     add("all with a peer", {Cores::one, Cores::several}, has_peer);
+  const auto is_fitted = [](const RecordedRun& run) { return run.is_fitted; };
+  if (std::ranges::any_of(runs, is_fitted, &ScoredRun::run))
+    add("all but the fitted", {Cores::any}, std::not_fn(is_fitted));
   add("all", {Cores::one, Cores::several, Cores::any}, [](const RecordedRun&) { return true; });
   return groups;
 }
@@ -75,10 +79,12 @@ Score score_runs(const std::vector<RecordedRun>& runs, const ScoreOptions& optio
   for (const RecordedRun& run : runs) {
     ScoredRun& scored = score.runs.emplace_back(ScoredRun{run});
     if (run.machine.empty()) scored.run.machine = options.machine;
+    if (!run.device.empty()) scored.run.machine = std::filesystem::path(run.device).stem();
     try {
       const RunFigure figure = predictor.plan(run)->figure();
       scored.predicted = figure.value;
       scored.range = figure.range;
+      scored.run.is_fitted = figure.is_fitted;
       scored.bottleneck = figure.bottleneck;
       scored.error = *scored.predicted / run.measured - 1;
     } catch (const Failure& error) {

@@ -22,12 +22,18 @@ std::string spread_text(const ErrorSpread& errors) {
   return fmt::format("{:.1f}% / {:.1f}%", 100 * errors.median, 100 * errors.percentile_90);
 }
 
+// A launch takes microseconds.
+std::string scored_figure(double value) {
+  return value < 1e-3 ? fmt::format("{:.2e}", value) : figure(value);
+}
+
 void write_scored_runs(std::ostream& out, const std::vector<ScoredRun>& runs, const Vocabulary& words) {
   Table table("rllrrrlrl",
               {"line", "machine", "run", "cores", "predicted", "measured", "unit", "error", "bottleneck"});
   for (const auto& [run, predicted, error, bottleneck, reason, range] : runs) {
-    table.add({std::to_string(run.line), run.machine, run.name, std::to_string(run.conditions.team.cores),
-               predicted ? figure(*predicted) : "none", figure(run.measured), unit_name(run),
+    table.add({std::to_string(run.line), run.machine, run.name + (run.is_fitted ? " (fitted)" : ""),
+               run.device.empty() ? std::to_string(run.conditions.team.cores) : "GPU",
+               predicted ? scored_figure(*predicted) : "none", scored_figure(run.measured), unit_name(run),
                predicted ? fmt::format("{:+.1f}%", 100 * error) : "", bottleneck});
   }
   table.write(out);
@@ -62,7 +68,8 @@ void write_score_json(std::ostream& out, const Score& score, const Vocabulary& w
                        {"unit", unit_name(run)},
                        {"predicted", or_null(predicted)},
                        {"measured", run.measured},
-                       {"peer", or_null(run.peer)}});
+                       {"peer", or_null(run.peer)},
+                       {"fitted", run.is_fitted}});
     results.back().update(predicted ? Json{{"status", "ok"},
                                            {"error", error},
                                            {"range", range_json(range)},

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <regex>
 
+#include "engine/frontend/offload/reading.hpp"
 #include "engine/frontend/toolchain/bare_nest.hpp"
 #include "engine/frontend/toolchain/drivers.hpp"
 #include "engine/frontend/toolchain/module_store.hpp"
@@ -64,6 +65,15 @@ Compiler::Compiler(const fs::path& source, const BuildOptions& options, const Ta
   invocation_ = toolchain::invocation_for(source, options, target, scratch_);
   const std::string lowered = lower_case(text);
   mentions_openmp_ = mentions(lowered, " omp ") || mentions(lowered, "$omp") || mentions(lowered, "\"omp ");
+  if (has_target_directives(text, language() == Language::fortran)) {
+    // A compiler's fallback for the host hides the loops behind its offloading library.
+    const auto offloads = [](const Flag& flag) {
+      return flag.is("-[fq]openmp(=.*|-target.*|-offload.*)?|--offload.*|-foffload.*");
+    };
+    for (toolchain::Flags* flags : {&invocation_.flags, &invocation_.reading_flags})
+      std::erase_if(*flags, offloads);
+    mentions_openmp_ = false;
+  }
   if (language() == Language::fortran) {
     input_ = fs::absolute(source);
     modules_ = module_sources(source, invocation_.module_folders);

@@ -25,6 +25,13 @@ CoreWork together(CoreWork one, CoreWork other) {
   work.forks += more.forks;
   work.barriers += more.barriers;
   work.reductions += more.reductions;
+  if (one.device && other.device) {
+    for (const auto sum :
+         {&DeviceShare::grids, &DeviceShare::launches, &DeviceShare::results, &DeviceShare::atomics})
+      (*one.device).*sum += (*other.device).*sum;
+    one.device->requests.insert(one.device->requests.end(), other.device->requests.begin(),
+                                other.device->requests.end());
+  }
   one.iterations += other.iterations;
   one.instructions += other.instructions;
   return one;

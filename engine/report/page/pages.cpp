@@ -7,6 +7,7 @@
 #include "engine/report/advice_report.hpp"
 #include "engine/report/comparison_report.hpp"
 #include "engine/report/labels.hpp"
+#include "engine/report/offload_report.hpp"
 #include "engine/report/page/profile_section.hpp"
 #include "engine/report/page/sections.hpp"
 #include "engine/report/plot/pictures.hpp"
@@ -65,6 +66,10 @@ std::vector<std::string> predicted_findings(const Explanation& explanation, cons
 
 void add_code_and_assumptions(Page& page, const Exhibit& exhibit, const Vocabulary& words,
                               std::vector<std::string> assumptions = {}) {
+  if (const auto& offload = exhibit.explanation.offload) {
+    page.heading("Offload to " + offload->device + ": " + readable(offload->time.resident));
+    page.paragraph(offload_verdict(*offload));
+  }
   if (!exhibit.listings.empty()) page.heading("Source, with the time of each loop");
   add_source(page, exhibit);
   page.heading("Loops and their assembly");

@@ -32,10 +32,11 @@ Bars gain_bars(const Advice& advice, std::string_view title) {
 }
 
 Lane compared_lane(TeamLane kind, const ComparedRun& run, bool per_iteration) {
-  if (!run.seconds) return {.text = "not modelled"};
+  if (!run.seconds) return {.text = run.cores == 0 && kind == one_core_lane ? "" : "not modelled"};
   const std::string facts =
       fmt::format("{}{} on {}, {}-bound", readable(*run.seconds), per_iteration ? "/it" : "",
-                  counted(run.cores, "core"), name_of(run.bound.value_or(BoundBy::core)));
+                  run.cores == 0 ? "the device" : counted(run.cores, "core"),
+                  run.cores == 0 ? run.bottleneck : name_of(run.bound.value_or(BoundBy::core)));
   if (!run.speed_up) return {.text = facts};
   return {{{kind, *run.speed_up}},
           fmt::format("{:.2f}x: {}", *run.speed_up, facts),

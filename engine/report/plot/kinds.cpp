@@ -50,8 +50,9 @@ Chart chart_of(const Advice& advice, const Exhibit& exhibit, const std::string& 
 
 Chart chart_of(const Sweep& sweep, const std::string& kind, bool was_named) {
   if (const auto roofline = roofline_named(kind)) return roofline_chart(sweep, *roofline);
-  // A faster clock takes more cycles for the same time, so cycles would mislead.
-  const bool varies_machine = varies(sweep, SweepAxis::Kind::machine_key);
+  // A faster clock takes more cycles for the same time, and a device has its own, so cycles would mislead.
+  const bool varies_machine =
+      varies(sweep, SweepAxis::Kind::machine_key) || sweep.first.explanation.machine.accelerator;
   const bool sized = sweep.first.explanation.prediction.sized;
   if (kind == "time" && !sized)
     throw InputError(Phrase::of("<plot-kind time>: assembly without sizes has no run time; plot cycles"));

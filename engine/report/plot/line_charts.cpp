@@ -77,6 +77,23 @@ void add_sweep_line(Chart& chart, std::string title, std::span<const SweepPoint>
   chart.series.push_back(std::move(limits));
 }
 
+// With the host's total, which its kernels' lines do not show.
+void add_device_lines(Chart& chart, const Sweep& sweep, std::span<const SweepPoint> points) {
+  const Explanation& first = sweep.first.explanation;
+  Series device{shortened(first.machine.accelerator->name + line_name(sweep, points.front()), 300),
+                {colour::black, Marker::none, Dash::dashed, 3},
+                {{}}},
+      host{"all on the CPU", {.width = 3}, {{}}};
+  for (const SweepPoint& point : points) {
+    if (point.device && point.device->fits)
+      device.paths.front().push_back({point.values.front(), point.device->seconds.value});
+    if (point.seconds) host.paths.front().push_back({point.values.front(), point.seconds->value});
+  }
+  if (!device.paths.front().empty()) chart.series.push_back(std::move(device));
+  if (first.prediction.kernels.size() > 1 && !host.paths.front().empty())
+    chart.series.push_back(std::move(host));
+}
+
 // Breaks of one name that lie close together, as those of a workload's kernels do, share a line.
 void add_breaks(Chart& chart, const std::vector<CacheBreak>& breaks) {
   constexpr double closest_twins = 0.06;
@@ -146,6 +163,8 @@ Chart sweep_chart(const Sweep& sweep, SweptFigure figure) {
                      points, kernel, figure);
     }
   }
+  if (sweep.first.explanation.machine.accelerator && figure == SweptFigure::seconds)
+    add_device_lines(chart, sweep, std::span(sweep.points).first(length));
   const auto [low, high] = extent_of(chart.series);
   constexpr double widest_linear = 40;
   const std::string title = figure == SweptFigure::cycles ? "Cycles per cache line of work" : "Time";

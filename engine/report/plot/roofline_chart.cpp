@@ -59,9 +59,11 @@ class RooflineDrawing {
     const std::vector<std::string> tags = tags_of(tracks);
     for (std::size_t i = 0; i < tracks.size(); ++i)
       add_track(tracks[i], series_pen(i), tags[i], tracks.size());
+    add_device_marks();
     add_keys();
     set_axes();
     add_ceilings();
+    add_device_roofs();
     lay_out(chart_, {.frame_width = 660, .frame_height = 480, .notes = notes_});
     Labeller labeller(chart_);
     for (const CeilingName& name : ceiling_names_)
@@ -171,6 +173,45 @@ class RooflineDrawing {
     return std::ranges::max(exhibit_.ceilings.compute, {}, &ComputeCeiling::rate).rate.value / giga;
   }
 
+  void add_device_marks() {
+    const auto& offload = exhibit_.explanation.offload;
+    Series marks{"kernels on the device", {colour::purple, Marker::open_diamond, Dash::none, 2}};
+    for (std::size_t index = 0;
+         offload && kind_ != RooflineKind::cache_aware && index < offload->kernels.size(); ++index) {
+      const DeviceKernel& kernel = offload->kernels[index];
+      if (kernel.flops.value > 0 && kernel.bytes.value > 0)
+        marks.paths.push_back(
+            {{kernel.flops.value / kernel.bytes.value, (kernel.flops / kernel.seconds).value / giga}});
+    }
+    if (!marks.paths.empty()) chart_.series.push_back(std::move(marks));
+  }
+
+  [[nodiscard]] FlopsPerSecond device_peak() const {
+    const Explanation& explanation = exhibit_.explanation;
+    const auto is_single = [](const LoopPrediction& loop) {
+      return !loop.runs() || loop.result->core.work.element_bytes <= 4;
+    };
+    return std::ranges::all_of(explanation.prediction.loops, is_single)
+               ? explanation.machine.accelerator->peak_single
+               : explanation.machine.accelerator->peak_double;
+  }
+
+  void add_device_roofs() {
+    const auto& device = exhibit_.explanation.machine.accelerator;
+    if (!device) return;
+    const double top = device_peak().value / giga;
+    for (const auto& [name, rate, dash] : {std::tuple{"memory", device->bandwidth, Dash::solid},
+                                           {"cache", cache_rate_of(*device), Dash::dashed}}) {
+      const double slope = rate.value / giga, start = std::max(chart_.x.low, chart_.y.low / slope);
+      chart_.series.push_back({fmt::format("device's {}: {}", name, readable(rate)),
+                               {.colour = colour::purple, .dash = dash},
+                               {{{start, start * slope}, {top / slope, top}, {chart_.x.high, top}}}});
+    }
+    ceiling_names_.push_back({{chart_.x.high, top},
+                              {top * giga / cache_rate_of(*device).value, top},
+                              shortened(device->name) + ": " + readable(device_peak())});
+  }
+
   void set_axes() {
     const auto& bandwidths = exhibit_.ceilings.bandwidth;
     const auto [slowest, fastest] = std::ranges::minmax(bandwidths, {}, &BandwidthCeiling::rate);
@@ -183,6 +224,8 @@ class RooflineDrawing {
     };
     for (const ComputeCeiling& ceiling : exhibit_.ceilings.compute)
       include(last_ridge, ceiling.rate.value / giga);
+    if (const auto& device = exhibit_.explanation.machine.accelerator)
+      include(device_peak().value / device->bandwidth.value, device_peak().value / giga);
     for (const Series& series : chart_.series) {
       for (const Whisker& range : series.ranges) {
         for (const double y : {range.y, range.low, range.high}) include(range.x, y);
