@@ -39,3 +39,11 @@ target_compile_options(kernels_stream PRIVATE -fno-builtin)
 
 wrapped_program(lagrange_flux kernels_common)
 wrapped_program(mgb kernels_common cyclecast_support Boost::headers)
+
+# The program that measures a GPU. It is built only on request, and by the tests.
+find_program(CYCLECAST_NVCC nvcc PATHS /usr/local/cuda/bin)
+if(CYCLECAST_NVCC)
+  set(build_for_gpu make -s -C ${CMAKE_CURRENT_SOURCE_DIR}/gpu NVCC=${CYCLECAST_NVCC} OUT=${CMAKE_CURRENT_BINARY_DIR}/measure_gpu)
+  add_custom_target(gpu_program COMMAND ${build_for_gpu})
+  set(build_for_gpu ${build_for_gpu} PARENT_SCOPE)
+endif()

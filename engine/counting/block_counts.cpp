@@ -9,6 +9,7 @@
 #include "engine/counting/closed_form.hpp"
 #include "engine/counting/deliveries.hpp"
 #include "engine/counting/services.hpp"
+#include "engine/counting/tight_loop.hpp"
 #include "engine/counting/watcher.hpp"
 
 namespace cyclecast::control {
@@ -334,7 +335,29 @@ class Counter {
     sample_ = outer_sample;
   }
 
+  // If it is one, `current` becomes where it leads.
+  bool follow_if_tight(int number, int loop, Arrivals& current) {
+    const Frame& frame = skeleton_.frames[number];
+    const Function& function = skeleton_.functions[frame.function];
+    Arrival& arrival = current.front();
+    const Block& block = function.blocks[arrival.block];
+    const auto exit = exit_of(function, loop, block);
+    if (entry_.watcher != nullptr || current.size() > 1 || !exit ||
+        block.edges[1 - *exit].to != arrival.block)
+      return false;
+    const auto trips = follow_tight_loop(block, 1 - *exit, memory_, arrival.state);
+    if (!trips) return false;
+    const double entries = scale_ * arrival.weight;
+    count(counts_.blocks[frame.first_block + arrival.block], entries * double(*trips));
+    count(counts_.edges[frame.first_edge + block.first_edge + 1 - *exit], entries * double(*trips - 1));
+    count(counts_.edges[frame.first_edge + block.first_edge + *exit], entries);
+    note(*trips);
+    arrival.block = block.edges[*exit].to;
+    return true;
+  }
+
   Arrivals follow_loop(int frame, int loop, Arrivals current) {
+    if (follow_if_tight(frame, loop, current)) return current;
     Visit visit{.frame = frame, .loop = loop, .tests_left = guide_.tests_until_exit(frame, loop)};
     if (std::ssize(progressions_) == depth_) progressions_.emplace_back();
     Progression& progression = progressions_[depth_];

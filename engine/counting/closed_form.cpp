@@ -21,6 +21,8 @@ std::optional<std::uint64_t> continued(const std::array<Value, 4>& history, int 
   return (at(3) + trips * step + triangle * bend) & mask;
 }
 
+}  // namespace
+
 // A word may hold two numbers of 32 bits, or one that wraps round there.
 Value continued(const std::array<Value, 4>& history, std::uint64_t trips) {
   if (const auto whole = continued(history, 0, all_bits, trips)) return exactly(*whole);
@@ -31,8 +33,6 @@ Value continued(const std::array<Value, 4>& history, std::uint64_t trips) {
   }
   return value;
 }
-
-}  // namespace
 
 void add(Arrivals& arrivals, Arrival arrival) {
   const auto place = std::ranges::lower_bound(arrivals, arrival.block, std::greater{}, &Arrival::block);

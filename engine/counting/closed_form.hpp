@@ -21,6 +21,9 @@ using Arrivals = std::vector<Arrival>;
 // Merges it with one at the same block.
 void add(Arrivals& arrivals, Arrival arrival);
 
+// So many trips after the last of these values, from the starts of four trips in a row.
+[[nodiscard]] Value continued(const std::array<Value, 4>& history, std::uint64_t trips);
+
 // How the last four trips began.
 class Progression {
  public:

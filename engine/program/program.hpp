@@ -60,6 +60,7 @@ struct Call {
   int function = 0;
   Expression count = 1;
   bool serial = false;
+  bool stays_on_host = false;                 // Even where the machine has an accelerator.
   std::map<std::string, std::string> arrays;  // Argument to named array; others keep their names.
   std::map<std::string, Expression> sizes;
   std::map<std::string, double> values;

@@ -65,7 +65,7 @@ void write_offload(std::ostream& out, const OffloadPrediction& offload, Style st
   out << '\n'
       << style.strong(fmt::format("Offload to {}: {}", offload.device, readable(time.resident)))
       << fmt::format(", range {} to {} ({})\n", readable(offload.range.low), readable(offload.range.high),
-                     offload.validated ? "validated" : "not validated on this GPU");
+                     offload.validated ? "validated on streaming kernels" : "not validated on this GPU");
   write_wrapped(out, "", offload_verdict(offload));
   Table table("lrr");
   const auto add = [&](const std::string& name, Seconds seconds, const Ends<Seconds>& range) {

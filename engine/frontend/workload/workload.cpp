@@ -185,7 +185,7 @@ Callee callee_in(const Setting& table, const fs::path& folder, const fs::path& c
 Call call_in(const Setting& table, const std::string& function) {
   Call call{word_or(table, "name", function), table.place().text(plain_words)};
   if (const auto count = table.find("count")) call.count = size_in(*count, 0);
-  if (const auto serial = table.find("serial")) call.serial = serial->flag();
+  if (const auto serial = table.find("serial")) call.serial = call.stays_on_host = serial->flag();
   for (const auto& [argument, array] : entries_under(table, "arrays")) call.arrays[argument] = word_in(array);
   for (const auto& [name, size] : entries_under(table, "sizes")) call.sizes[name] = size_in(size);
   call.values = values_under(table);

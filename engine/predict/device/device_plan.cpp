@@ -91,7 +91,7 @@ class Mapper {
     const auto region = std::ranges::find_if(regions_, [&](const OffloadRegion& each) {
       return each.directive->computes && each.loops.contains(innermost);
     });
-    if ((is_directed_ && region == regions_.end()) || setting_.call.serial) return {};
+    if ((is_directed_ && region == regions_.end()) || setting_.call.stays_on_host) return {};
     Mapping mapping{.construct = is_directed_ ? region->directive : nullptr};
     std::vector<int> path = bound_.outwards_from(innermost);
     std::erase_if(path, [&](int level) { return is_directed_ && !region->loops.contains(level); });

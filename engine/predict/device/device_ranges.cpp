@@ -35,8 +35,12 @@ Uncertainty kernel_doubts(const OffloadPrediction& offload, std::size_t index, c
   DeviceLoop loop = offload.placed.work.loops[index];
   const DeviceLoopTime& time = offload.time.loops[index];
   const auto& share = plan.loops[offload.placed.loops[index]].core->device;
-  const auto is_dense = [](const ArrayRequest& request) {
-    return !request.is_indexed && request.sectors <= request.used;
+  const auto is_dense = [&](const ArrayRequest& request) {
+    const auto is_alike = [&](const ArrayRequest& other) {
+      return other.array == request.array && other.stores == request.stores;
+    };
+    return !request.is_indexed && request.sectors <= request.used &&
+           std::ranges::count_if(share->requests, is_alike) == 1;
   };
   const bool streams =
       share && std::ranges::all_of(share->requests, is_dense) && loop.waits <= 1 && time.bound != "compute";

@@ -1,0 +1,1 @@
+cyclecast_end_to_end_tests(offload)

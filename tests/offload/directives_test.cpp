@@ -1,0 +1,119 @@
+// OpenACC and `omp target` decide what runs on the device, and when data moves.
+#include "tests/offload/device.hpp"
+
+namespace cyclecast {
+namespace {
+
+using ::testing::HasSubstr;
+using Directives = OnDevice;
+
+const std::string sizes = "-p n=1000000 -p steps=100 ";
+constexpr double array_bytes = 8e6;
+
+std::string solver(const std::string& before, const std::string& inside,
+                   const std::string& kernel = "#pragma acc parallel loop", const std::string& after = "") {
+  return "void solve(int n, int steps, double* restrict a, double* restrict b) {\n" + before +
+         "\n  for (int t = 0; t < steps; ++t) {\n" + inside + "\n    {\n" + kernel +
+         "\n    for (int i = 1; i < n - 1; ++i) b[i] = 0.5 * (a[i - 1] + a[i + 1]);  // }\n" + kernel +
+         "\n    for (int i = 1; i < n - 1; ++i) a[i] = b[i] * 0.9;\n    }\n" + after + "\n  }\n}\n";
+}
+
+const std::string region = "#pragma acc data copy(a[0:n]) \\\n create(b[0:n])";
+
+TEST_F(Directives, ARegionInTheTimeLoopIsChargedAndAdvisedOut) {
+  const auto inside = offload(solver("", region), sizes), outside = offload(solver(region, ""), sizes);
+  EXPECT_EQ(copied_bytes(inside), 200 * array_bytes);
+  EXPECT_EQ(copied_bytes(outside), 2 * array_bytes);
+  EXPECT_EQ(inside.at("bottleneck"), "copies");
+  EXPECT_EQ(inside.at("launches"), 200);
+  EXPECT_EQ(inside.at("kernel_seconds"), outside.at("kernel_seconds"));
+
+  const auto advice = on_h100("advise", solver("", region), sizes);
+  const auto& best = advice.at("changes").at(0);
+  EXPECT_EQ(best.at("kind"), "resident-data");
+  EXPECT_EQ(best.at("line"), 4);
+  EXPECT_NEAR(best.at("gain").at("team"),
+              inside.at("seconds").get<double>() / outside.at("seconds").get<double>(), 1e-6);
+  EXPECT_THAT(advice.at("verdict"), HasSubstr("Move the data region of line 4 out of the time loop"));
+  EXPECT_THAT(on_h100("advise", solver(region, ""), sizes).dump(),
+              ::testing::Not(HasSubstr("resident-data")));
+}
+
+TEST_F(Directives, WithoutARegionEachLaunchCopies) {
+  const auto found = offload(solver("", ""), sizes);
+  EXPECT_NEAR(copied_bytes(found, "device"), 400 * array_bytes, 1e4);
+  EXPECT_NEAR(copied_bytes(found, "host"), 200 * array_bytes, 1e4);
+  EXPECT_EQ(copied_bytes(offload(solver("", "", "#pragma acc kernels default(present)"), sizes)), 0);
+  EXPECT_EQ(copied_bytes(offload(solver(region, "", "#pragma acc parallel loop copy(a[0:n], b[:n])"), sizes)),
+            2 * array_bytes);
+  EXPECT_EQ(copied_bytes(offload(solver("#pragma acc enter data copyin(a[0:n], b[0:n])", ""), sizes)),
+            2 * array_bytes);
+}
+
+TEST_F(Directives, UpdatesCopyTheirSectionsAsOftenAsTheyRun) {
+  const auto updated = [&](const std::string& text) {
+    return copied_bytes(offload(solver(region, "", "#pragma acc parallel loop", text), sizes)) -
+           2 * array_bytes;
+  };
+  EXPECT_EQ(updated("#pragma acc update self(a[1:10])"), 100 * 80);
+  EXPECT_EQ(updated("if (t % 20 == 0) {\n#pragma acc update host(a[0:n])\n}"), 5 * array_bytes);
+}
+
+TEST_F(Directives, AsyncQueuesTheLaunches) {
+  EXPECT_NEAR(offload(solver(region, ""), sizes).at("launch_seconds"), 200 * 6e-6, 1e-9);
+  EXPECT_NEAR(offload(solver(region, "", "#pragma acc parallel loop async(1)"), sizes).at("launch_seconds"),
+              200 * 2.42e-6, 1e-9);
+}
+
+TEST_F(Directives, OpenMpsTargetMeansTheSameWhateverTheFlags) {
+  const std::string source = solver("", "#pragma omp target data map(tofrom: a[0:n]) map(alloc: b[0:n])",
+                                    "#pragma omp target teams distribute parallel for");
+  const double expected = offload(solver("", region), sizes).at("seconds");
+  for (const std::string flags :
+       {"", "-- -fopenmp", "-- -fopenmp -fopenmp-targets=nvptx64", "--compiler gcc -- -fopenmp"})
+    EXPECT_NEAR(offload(source, sizes + flags).at("seconds"), expected, 1e-3 * expected) << flags;
+  // Without a loop's directive, one thread does it all.
+  EXPECT_EQ(offload(solver("", "", "#pragma omp target"), sizes).at("bottleneck"), "latency");
+}
+
+TEST_F(Directives, LoopsWithoutOneStayOnTheHost) {
+  const std::string source =
+      solver(region, "", "#pragma acc parallel loop", "for (int i = 0; i < n; ++i) b[i] += 1;");
+  const auto found = offload(source, sizes);
+  EXPECT_EQ(found.at("launches"), 200);
+  EXPECT_GT(found.at("serial_seconds"), 0);
+  EXPECT_THAT(
+      json_of("predict", sandbox.write("code.c", source), "-m grace " + sizes).at("diagnostics").dump(),
+      HasSubstr("directives-without-device"));
+}
+
+TEST_F(Directives, ARegionReachesIntoCallees) {
+  const std::string source =
+      "static void sweep(int n, double* restrict to, const double* restrict from) {\n#pragma acc parallel "
+      "loop present(to, from)\n"
+      "  for (int i = 1; i < n - 1; ++i) to[i] = from[i - 1] + from[i + 1];\n}\n"
+      "void solve(int n, int steps, double* restrict a, double* restrict b) {\n  for (int t = 0; t < steps; "
+      "++t) {\n#pragma acc data copy(a[0:n], b[0:n])\n"
+      "    {\n      sweep(n, b, a);\n      sweep(n, a, b);\n    }\n  }\n}\n";
+  const auto found = offload(source, sizes + "-f solve");
+  EXPECT_EQ(copied_bytes(found), 400 * array_bytes);
+  EXPECT_EQ(found.at("launches"), 200);
+}
+
+TEST_F(Directives, AreReadInFortran) {
+  const std::string source =
+      "subroutine solve(n, steps, a, b)\r\n  integer :: n, steps, i, t\r\n  real(8) :: a(n), b(n)\r\n  do t "
+      "= 1, steps\r\n"
+      "    !$ACC DATA COPY(A) &\r\n    !$ACC& CREATE(B(1:N))\r\n    !$acc parallel loop\r\n    do i = 2, n - "
+      "1\r\n      b(i) = a(i - 1) + a(i + 1)\r\n    end do\r\n"
+      "    !$acc kernels\r\n    a(2:n - 1) = 0.4d0 * b(2:n - 1)\r\n    !$acc end kernels\r\n    !$acc end "
+      "data\r\n"
+      "    if (mod(t, 50) == 0) then\r\n      !$acc update host(b(1:100))\r\n    end if\r\n  end do\r\nend "
+      "subroutine\r\n";
+  const auto found = offload(source, sizes, "code.f90");
+  EXPECT_EQ(copied_bytes(found), 200 * array_bytes + 2 * 800);
+  EXPECT_EQ(found.at("launches"), 200);
+}
+
+}  // namespace
+}  // namespace cyclecast
