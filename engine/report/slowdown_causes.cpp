@@ -60,9 +60,13 @@ std::vector<std::string> causes_in_loop(const Json& before, const Json& after) {
   };
   const auto [old_trip, trip] = pair("/iterations_per_trip");
   const auto [old_core, core] = pair("/ecm/L1");
-  if (trip < old_trip && trip > 0 && core > telling_growth * old_core) {
-    const bool is_scalar = number_at(after, "/vector_bits") == 0 &&
-                           (number_at(before, "/vector_bits") > 0 || !before.contains("vector_bits"));
+  const auto [old_bits, bits] = pair("/vector_bits");
+  const bool is_slower = trip > 0 && core > telling_growth * old_core;
+  if (is_slower && trip >= old_trip && bits < old_bits) {
+    causes.push_back(bits == 0 ? "lost its vectorisation"
+                               : fmt::format("has vectors of {:g} bits, from {:g}", bits, old_bits));
+  } else if (is_slower && trip < old_trip) {
+    const bool is_scalar = bits == 0 && (old_bits > 0 || !before.contains("vector_bits"));
     causes.push_back(fmt::format("{}: a trip does {:g} of its iterations, from {:g}",
                                  is_scalar ? "lost its vectorisation" : "is less vectorised or unrolled",
                                  trip, old_trip));

@@ -216,24 +216,41 @@ TEST_F(Binaries, StrippedTruncatedAndForeignFilesAreRefused) {
 TEST_F(Binaries, TheReferenceBlasIsCountedAsCallgrindCountsIt) {
   const std::string library = "/usr/lib/x86_64-linux-gnu/blas/libblas.so.3";
   if (!std::filesystem::exists(library)) GTEST_SKIP() << "it needs Debian's libblas3 for x86-64";
-  const std::string caller = sandbox.write("caller.c", "void daxpy_(int*, double*, double*, int*, double*, int*); double ddot_(int*, double*, int*, double*, int*);"
-      "double x[1003], y[1003]; int main(void) { int n = 1003, one = 1; double a = 2; daxpy_(&n, &a, x, &one, y, &one); return ddot_(&n, x, &one, y, &one); }");
-  built({"gcc", "-Wl,--no-as-needed", library, "-Wl,-rpath,/usr/lib/x86_64-linux-gnu/blas"}, "caller", caller);
+  const std::string caller =
+      sandbox.write("caller.c",
+                    "void daxpy_(int*, double*, double*, int*, double*, int*); double ddot_(int*, double*, "
+                    "int*, double*, int*);"
+                    "double x[1003], y[1003]; int main(void) { int n = 1003, one = 1; double a = 2; "
+                    "daxpy_(&n, &a, x, &one, y, &one); return ddot_(&n, x, &one, y, &one); }");
+  built({"gcc", "-Wl,--no-as-needed", library, "-Wl,-rpath,/usr/lib/x86_64-linux-gnu/blas"}, "caller",
+        caller);
   for (const std::string function : {"daxpy", "ddot"}) {
-    const Outcome counted = sandbox.run({"valgrind", "--tool=callgrind", "--toggle-collect=" + function + "_", "./caller"});
+    const Outcome counted =
+        sandbox.run({"valgrind", "--tool=callgrind", "--toggle-collect=" + function + "_", "./caller"});
     const std::string label = "Collected : ";
     const double instructions = std::stod(counted.errors.substr(counted.errors.find(label) + label.size()));
-    EXPECT_NEAR(report(library, function, {"-p", "arg1=1003", "-p", "*=1"}).at("instructions_executed"), instructions, 0.01 * instructions);
+    EXPECT_NEAR(report(library, function, {"-p", "arg1=1003", "-p", "*=1"}).at("instructions_executed"),
+                instructions, 0.01 * instructions);
   }
 }
 
 TEST_F(Binaries, IntegersInMaskRegistersAreFollowed) {
-  const std::string source = sandbox.write("masks.s", ".globl f\nf: kmovq %rsi, %k1\nxorl %esi, %esi\nkmovq %k1, %rax\n1: addq $1, (%rdi,%rsi,8)\nincq %rsi\ncmpq %rsi, %rax\njne 1b\nret\n");
-  EXPECT_EQ(report(built({"clang-22", "--target=x86_64-linux-gnu", "-c"}, "masks.o", source), "f", {"-p", "arg2=321"}).at("loops").at(0).at("iterations"), 321);
+  const std::string source =
+      sandbox.write("masks.s",
+                    ".globl f\nf: kmovq %rsi, %k1\nxorl %esi, %esi\nkmovq %k1, %rax\n1: addq $1, "
+                    "(%rdi,%rsi,8)\nincq %rsi\ncmpq %rsi, %rax\njne 1b\nret\n");
+  EXPECT_EQ(report(built({"clang-22", "--target=x86_64-linux-gnu", "-c"}, "masks.o", source), "f",
+                   {"-p", "arg2=321"})
+                .at("loops")
+                .at(0)
+                .at("iterations"),
+            321);
 }
 
 TEST(NanTests, OfSve2AreFollowed) {
-  const Outcome outcome = Sandbox().cyclecast({"predict", CYCLECAST_SOURCE_DIR "/kernels/lagrange_remap/workload.toml", "-f", "time_step", "-m", "grace"});
+  const Outcome outcome =
+      Sandbox().cyclecast({"predict", CYCLECAST_SOURCE_DIR "/kernels/lagrange_remap/workload.toml", "-f",
+                           "time_step", "-m", "grace"});
   EXPECT_EQ(outcome.status, 0) << outcome.output << outcome.errors;
 }
 

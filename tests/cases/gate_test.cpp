@@ -101,11 +101,17 @@ TEST_F(Gate, KernelsThatComeOrGoAreNamedAndOneThatLosesItsTimeFails) {
 TEST_F(Gate, TheManualsExampleForCTestWorks) {
   const std::string page = read_text(CYCLECAST_SOURCE_DIR "/docs/ci.md"), fence = "```cmake\n";
   const std::size_t start = page.find(fence) + fence.size();
-  sandbox.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.25)\nproject(solver C)\nenable_testing()\nadd_library(solver flux.c)\n" + page.substr(start, page.find("```", start) - start));
-  sandbox.write("flux.c", "void flux(int n, double* restrict a) { for (int i = 0; i < n; ++i) a[i] /= a[i] + 1; }");
+  sandbox.write("CMakeLists.txt",
+                "cmake_minimum_required(VERSION 3.25)\nproject(solver "
+                "C)\nenable_testing()\nadd_library(solver flux.c)\n" +
+                    page.substr(start, page.find("```", start) - start));
+  sandbox.write("flux.c",
+                "void flux(int n, double* restrict a) { for (int i = 0; i < n; ++i) a[i] /= a[i] + 1; }");
   const auto tested = [&](const std::string& flags, const std::string& target) {
-    return sandbox.bash("cmake -S . -B build -GNinja -DCYCLECAST=$0 -DCMAKE_C_COMPILER=clang-22 -DCMAKE_C_FLAGS='--target=x86_64-linux-gnu -g -O2 " + flags + "' && ninja -C build " + target +
-                        " && ctest --test-dir build --output-on-failure");
+    return sandbox.bash(
+        "cmake -S . -B build -GNinja -DCYCLECAST=$0 -DCMAKE_C_COMPILER=clang-22 "
+        "-DCMAKE_C_FLAGS='--target=x86_64-linux-gnu -g -O2 " +
+        flags + "' && ninja -C build " + target + " && ctest --test-dir build --output-on-failure");
   };
   EXPECT_EQ(tested("-mavx2", "save_baseline").status, 0);
   EXPECT_THAT(tested("-fno-vectorize -fno-slp-vectorize", "all").output, HasSubstr("lost its vectorisation"));

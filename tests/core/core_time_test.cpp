@@ -192,7 +192,7 @@ TEST(Refusals, WhatCannotBeTimedSaysWhy) {
   };
   EXPECT_THAT(timing("xeon-e5-2680", "vfmadd231pd %ymm0, %ymm1, %ymm2"), is_unsupported("does not exist"));
   EXPECT_THAT(timing("epyc-7452", "vaddpd %zmm0, %zmm1, %zmm2"), is_unsupported("does not exist"));
-  EXPECT_THAT(timing("thunderx2", "incd x0"), is_unsupported("no scheduling data"));
+  EXPECT_THAT(timing("thunderx2", "incd x0"), is_unsupported("does not exist"));
   EXPECT_THAT(timing("xeon-6148", "faddp"), is_unsupported("long double"));
   EXPECT_THAT(timing("xeon-6148", times_over(50'001, "nop")), is_unsupported("more than 50000"));
 }

@@ -11,6 +11,8 @@ Plan launched_copy(std::int64_t n) {
   nest.parallel = true;
   Plan plan = plan_of(program_of({nest}), {planned_loop("copy", n, 1e4, 1)});
   plan.loops[0].core->work.forks = 1;
+  plan.loops[0].core->work.whole_line_stores = 1;
+  plan.passes[0].array_names = {"from", "to"};
   return plan;
 }
 

@@ -1,7 +1,7 @@
 // How far a device's times may be off. Only streaming kernels have been measured, so the rest is a judgement.
 #pragma once
 
-#include "engine/predict/device/offload_prediction.hpp"
+#include "engine/predict/device/offload_result.hpp"
 
 namespace cyclecast {
 
