@@ -113,8 +113,8 @@ class Evaluation {
         !cache.hashed && reuse.rows.count > ways / 2 ? crowding(reuse.rows, reuse.row_bytes, period) : 0;
     // The bits above a page are the system's choice, so rows that spread well with fewer bits do so with
     // more.
-    for (double shorter = period / 2; shorter >= set_period.value && crowd > 0; shorter /= 2)
-      crowd = std::min(crowd, crowding(reuse.rows, reuse.row_bytes, shorter));
+    for (int bits = std::ilogb(period) - 1; std::exp2(bits) >= set_period.value && crowd > 0; --bits)
+      crowd = std::min(crowd, crowding(reuse.rows, reuse.row_bytes, std::exp2(bits)));
     const double most = load(reuse.most);
     if (std::max(least, most) + crowd < ways / 2) return 0;
     const double arrays =

@@ -58,6 +58,7 @@ class Counter {
   BlockCounts run() {
     State state = memory_.entered(entry_);
     follow_function(0, 1, state);
+    counts_.gave_up = followed_ > entry_.effort * most_followed_blocks;
     return std::move(counts_);
   }
 

@@ -30,6 +30,7 @@ struct BlockCounts {
   std::vector<bool> on_data;             // By block: data decided its branch.
   std::vector<bool> uncounted;  // By loop: nothing says how often it repeats, so its counts mean nothing.
   double largest_block = 0;     // The bytes of the largest allocation.
+  bool gave_up = false;         // It took too long, so some loops are uncounted.
 };
 
 [[nodiscard]] BlockCounts count_blocks(const Skeleton& skeleton, const Entry& entry, Guide& guide);

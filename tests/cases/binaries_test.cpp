@@ -248,9 +248,8 @@ TEST_F(Binaries, IntegersInMaskRegistersAreFollowed) {
 }
 
 TEST(NanTests, OfSve2AreFollowed) {
-  const Outcome outcome =
-      Sandbox().cyclecast({"predict", CYCLECAST_SOURCE_DIR "/kernels/lagrange_remap/workload.toml", "-f",
-                           "time_step", "-m", "grace"});
+  const std::string workload = CYCLECAST_SOURCE_DIR "/kernels/lagrange_remap/workload.toml";
+  const Outcome outcome = Sandbox().cyclecast({"predict", workload, "-f", "time_step", "-m", "grace"});
   EXPECT_EQ(outcome.status, 0) << outcome.output << outcome.errors;
 }
 

@@ -38,10 +38,12 @@ TEST(Ranges, UnknownIndicesWidenThemUntilTheyAreDescribed) {
   EXPECT_GT(width_of(unknown), 1.5 * width_of(random));
 }
 
+const std::string case_inputs = CYCLECAST_SOURCE_DIR "/tests/cases/inputs/";
+
 TEST(Ranges, CompareSaysWhenItCannotTell) {
   const auto against = [](const std::string& machine) {
-    return Sandbox().cyclecast({"compare", CYCLECAST_SOURCE_DIR "/tests/cases/inputs/float_scale.c", "-p",
-                                "n=1000", "--cores", "1", "--json", "-m", "xeon-6148", "-m", machine});
+    return Sandbox().cyclecast({"compare", case_inputs + "float_scale.c", "-p", "n=1000", "--cores", "1",
+                                "--json", "-m", "xeon-6148", "-m", machine});
   };
   EXPECT_TRUE(ended(against("xeon-6248"), 0, {"cannot tell them apart"}));
   EXPECT_THAT(against("epyc-9755").output,
@@ -55,9 +57,9 @@ TEST(Smt, SiblingsFillTheWaitsOfAChainButNotOfPorts) {
   };
   EXPECT_GT(gain("least.c", "n=1e6"), 1.2);
   EXPECT_LT(gain("float_scale.c", "n=1e6"), 1.05);
-  EXPECT_TRUE(refused(Sandbox().cyclecast({"predict", CYCLECAST_SOURCE_DIR "/tests/cases/inputs/least.c",
-                                           "-m", "graviton3", "-p", "n=9", "--smt", "2"}),
-                      {"--smt 2"}));
+  EXPECT_TRUE(refused(
+      Sandbox().cyclecast({"predict", case_inputs + "least.c", "-m", "graviton3", "-p", "n=9", "--smt", "2"}),
+      {"--smt 2"}));
 }
 
 }  // namespace

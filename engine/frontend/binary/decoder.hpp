@@ -53,6 +53,9 @@ struct InstructionView {
 [[nodiscard]] constexpr std::int64_t power_of_two(std::int64_t exponent) {
   return std::int64_t(std::uint64_t{1} << (exponent & 63));
 }
+[[nodiscard]] constexpr std::uint64_t low_bits(std::int64_t count) {
+  return std::uint64_t(power_of_two(count)) - 1;
+}
 
 constexpr int x86_address_operands = 5;  // Base, scale, index, displacement, segment.
 // The first of them, or -1.

@@ -53,10 +53,9 @@ void EffectWriter::insert(Slot target, Slot value, int first_bit, int bits) {
     copy(64, target, {value});
     return;
   }
-  const Slot part = make(Op::bit_and, 64, value, number(power_of_two(bits) - 1));
+  const Slot part = make(Op::bit_and, 64, value, number(std::int64_t(low_bits(bits))));
   if (first_bit > 0) put(Op::shift_left, 64, part, part, number(first_bit));
-  put(Op::bit_and, 64, target, target,
-      number(std::int64_t(~(std::uint64_t(power_of_two(bits) - 1) << first_bit))));
+  put(Op::bit_and, 64, target, target, number(std::int64_t(~(low_bits(bits) << first_bit))));
   put(Op::bit_or, 64, target, target, {part});
 }
 

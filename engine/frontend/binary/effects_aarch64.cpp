@@ -75,7 +75,8 @@ class Aarch64Effects : EffectWriter {
   Operand shifted(int operand) {
     const std::int64_t kind = view_.immediate(operand + 1) >> 6, amount = view_.immediate(operand + 1) & 63;
     if (kind == 0)
-      return {at(operand), power_of_two(amount), view_.immediate(operand) * power_of_two(amount)};
+      return {at(operand), power_of_two(amount),
+              std::int64_t(std::uint64_t(view_.immediate(operand)) << amount)};
     const Slot low =
         make(kind == 2 ? Op::signed_shift_right : Op::shift_right, bits_, at(operand), number(amount));
     if (kind != 3) return {low};
@@ -85,7 +86,7 @@ class Aarch64Effects : EffectWriter {
   Slot extended(Slot narrow, int bits, bool with_sign) {
     if (bits == 64) return narrow;
     return with_sign ? make(Op::extend_sign, 64, narrow, number(bits))
-                     : make(Op::bit_and, 64, narrow, number(power_of_two(bits) - 1));
+                     : make(Op::bit_and, 64, narrow, number(std::int64_t(low_bits(bits))));
   }
 
   bool sums() {

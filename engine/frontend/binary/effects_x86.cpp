@@ -133,7 +133,7 @@ class X86Effects : EffectWriter {
       const int bits = from.starts_with('8') ? 8 : from.starts_with("16") ? 16 : 32;
       const Slot narrow = held(source(0, bits));
       is({"MOVSX"}) ? result(Op::extend_sign, narrow, number(bits))
-                    : result(Op::bit_and, narrow, number(power_of_two(bits) - 1));
+                    : result(Op::bit_and, narrow, number(std::int64_t(low_bits(bits))));
     } else if (is({"CDQE", "CWDE"})) {
       put(Op::extend_sign, is({"CDQE"}) ? 64 : 32, rax, rax, number(is({"CDQE"}) ? 32 : 16));
     } else if (is({"CQO", "CDQ"})) {

@@ -70,14 +70,14 @@ class ObjectReader {
     const auto reach = [&](const ElfFunction& function) {
       if (!is_library_code(function.name) && known.insert(&function).second) reached.push_back(&function);
     };
-    for (std::size_t next = 0; next < reached.size(); ++next) {
-      read(*reached[next]);
+    for (std::size_t next = 0; next != reached.size();) {  // It grows meanwhile.
+      const ElfFunction& function = *reached[next++];
+      read(function);
       const auto own = std::span(listing_.instructions).last(offsets_.size());
       const bool has_lines =
           std::ranges::any_of(own, [](const Decoded& each) { return !each.shown.origin.empty(); });
       for (Decoded& instruction : own) {
-        if (!has_lines)
-          instruction.shown.origin = {{reached[next]->name, offsets_[&instruction - own.data()]}};
+        if (!has_lines) instruction.shown.origin = {{function.name, offsets_[&instruction - own.data()]}};
         if (const auto callee = by_name.find(instruction.shown.callee); callee != by_name.end())
           reach(*callee->second);
         for (const control::Effect& effect : instruction.effects) {

@@ -142,7 +142,7 @@ class Construct {
     directive.is_sequential = has("seq") || is({"acc", "serial"});
     const bool asserts =
         is_acc ? has("loop") && !has("auto") && (!directive.splits || has("independent")) : is_on_loop();
-    const int collapsed = std::max(std::atoi(argument("collapse").c_str()),
+    const int collapsed = std::max(int(std::strtol(argument("collapse").c_str(), nullptr, 10)),
                                    has("tile") ? int(top_level_parts(argument("tile"), ',').size()) : 1);
     directive.parallel_loops = asserts && !directive.is_sequential ? collapsed : 0;
     for (const DirectiveWord& clause : words_) {

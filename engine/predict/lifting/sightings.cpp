@@ -270,8 +270,8 @@ Sightings sight(const BinaryFunction& function, const MachineCode& code, const B
   std::vector<ByteRange> rows;
   Sightings seen = sight_once(function, code, bound, {}, rows);
   // The first count also shows how many tests of data a trip makes.
-  if (!bound.data.trips.empty() ||
-      std::ranges::any_of(rows, [](const ByteRange& row) { return row.end > 0; })) {
+  const bool has_rows = std::ranges::any_of(rows, [](const ByteRange& row) { return row.end > 0; });
+  if (has_rows || (!bound.data.trips.empty() && !seen.counts.gave_up)) {
     for (std::size_t array = 0; array < rows.size(); ++array) {
       if (rows[array].end > 0)
         bound.sizes[function.arrays[array].row_size] =

@@ -15,7 +15,8 @@ double weighed_median(std::vector<Weighed> values) {
   double half = 0;
   for (const Weighed& each : values) half += each.weight / 2;
   for (const Weighed& each : values) {
-    if ((half -= each.weight) <= 0) return each.value;
+    half -= each.weight;
+    if (half <= 0) return each.value;
   }
   return 0;
 }
