@@ -125,6 +125,17 @@ std::filesystem::path Partners::serial_ir(const std::filesystem::path& own) cons
   return linked_ir(files);
 }
 
+std::vector<OffloadDirective> Partners::offloads(std::vector<OffloadDirective> own) const {
+  for (const Partner& partner : candidates_) {
+    if (!partner.linked) continue;
+    const std::vector<OffloadDirective> known = own;
+    for (const OffloadDirective& directive : partner.unit->compiler->offloads()) {
+      if (std::ranges::count(known, directive.file, &OffloadDirective::file) == 0) own.push_back(directive);
+    }
+  }
+  return own;
+}
+
 std::optional<std::filesystem::path> Partners::openmp_ir(std::optional<std::filesystem::path> own) const {
   std::vector<std::filesystem::path> files;
   if (own) files.push_back(*own);

@@ -25,6 +25,8 @@ class Partners {
   [[nodiscard]] std::filesystem::path serial_ir(const std::filesystem::path& own) const;
   [[nodiscard]] std::optional<std::filesystem::path> openmp_ir(
       std::optional<std::filesystem::path> own) const;
+  // `own`, and those of the partners' other files.
+  [[nodiscard]] std::vector<OffloadDirective> offloads(std::vector<OffloadDirective> own) const;
 
  private:
   struct Partner {

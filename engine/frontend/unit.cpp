@@ -9,7 +9,6 @@
 #include "engine/frontend/binary/record_layouts.hpp"
 #include "engine/frontend/fortran_code.hpp"
 #include "engine/frontend/matching/matching.hpp"
-#include "engine/frontend/offload/reading.hpp"
 #include "engine/frontend/partners.hpp"
 #include "engine/frontend/source/fortran.hpp"
 #include "engine/frontend/source/functions.hpp"
@@ -22,6 +21,7 @@ namespace cyclecast {
 namespace {
 
 using Names = std::vector<std::string>;
+using Offloads = std::vector<OffloadDirective>;
 
 std::vector<int> innermost_in_source_order(const Kernel& kernel) {
   std::vector<int> listed;
@@ -48,17 +48,13 @@ Function function_of(Kernel kernel, std::shared_ptr<const MachineCode> code, con
   return function;
 }
 
-// Positions name no folder, so a header is found only beside the source file. `known` is by file.
-void add_offloads(Kernel& kernel, const std::filesystem::path& source, bool is_fortran,
-                  std::map<std::string, std::vector<OffloadDirective>>& known) {
+// Directives in a header that the kernel makes no use of say nothing about it.
+void add_offloads(Kernel& kernel, const std::filesystem::path& source, const Offloads& offloads) {
   std::set<std::string> files{source.filename()};
   for (const SourceLoop& loop : kernel.loops) files.insert(loop.first.file);
-  for (const std::string& file : files) {
-    const auto [entry, is_new] = known.try_emplace(file);
-    if (const auto path = source.parent_path() / file; is_new && std::filesystem::is_regular_file(path))
-      entry->second = offload_directives_in(read_text(path), file, is_fortran);
-    kernel.offloads.insert(kernel.offloads.end(), entry->second.begin(), entry->second.end());
-  }
+  if (!kernel.directive_visits.empty() ||
+      std::ranges::any_of(offloads, [&](const OffloadDirective& each) { return files.contains(each.file); }))
+    kernel.offloads = offloads;
 }
 
 struct Attempt {
@@ -94,20 +90,20 @@ Translation translated(const std::filesystem::path& source, const BuildOptions& 
                                  return read_record_layouts(unit->object);
                                },
                                [&] { return compiler.array_temporaries(); }};
+  const Offloads offloads = partners.offloads(compiler.offloads());
   Translation result{unit};
   try {
-    result.found =
-        read_kernels(partners.serial_ir(compiler.serial_ir()), compiler.is_gcc() ? &gfortran : nullptr);
+    result.found = read_kernels(partners.serial_ir(compiler.serial_ir()),
+                                compiler.is_gcc() ? &gfortran : nullptr, offloads);
   } catch (const InputError&) {
     code.get();  // The user's own compiler has the first word on an error.
     throw;
   }
   FortranCode fortran(compiler, target, code.get());
   const OpenMpSource openmp = directives.get();
-  std::map<std::string, std::vector<OffloadDirective>> offloads;
   for (Kernel& kernel : result.found.kernels) {
     openmp.add_directives(kernel);
-    add_offloads(kernel, source, compiler.language() == Language::fortran, offloads);
+    add_offloads(kernel, source, offloads);
     result.code.push_back(compiler.language() == Language::fortran ? fortran.adopt(kernel) : code.get());
   }
   return result;
@@ -121,8 +117,8 @@ Attempt attempt(const std::filesystem::path& source, const Names& functions, con
         return symbols.empty() ? own.compiler->object()
                                : object_keeping(symbols, *own.compiler, own.scratch.path());
       },
-      [&](const std::filesystem::path& ir, const GfortranFacts* gfortran) {
-        return find_kernels(ir, source, functions, gfortran);
+      [&](const std::filesystem::path& ir, const GfortranFacts* gfortran, const Offloads& offloads) {
+        return find_kernels(ir, source, functions, gfortran, offloads);
       });
   Attempt result{unit, {}, found.others};
   for (std::size_t i = 0; i < found.kernels.size(); ++i) {
@@ -227,8 +223,8 @@ std::vector<CompiledFunction> compile_own_code(const std::filesystem::path& sour
   auto [unit, found, code] = translated(
       source, options, target, {},
       [&](const Unit& own) { return object_keeping(symbols, *own.compiler, own.scratch.path()); },
-      [&](const std::filesystem::path& ir, const GfortranFacts* gfortran) {
-        return FoundKernels{own_kernels(ir, symbols, gfortran)};
+      [&](const std::filesystem::path& ir, const GfortranFacts* gfortran, const Offloads& offloads) {
+        return FoundKernels{own_kernels(ir, symbols, gfortran, offloads)};
       });
   std::vector<CompiledFunction> functions;
   for (std::size_t i = 0; i < found.kernels.size(); ++i) {

@@ -88,11 +88,15 @@ double BoundKernel::probability_of(const Route& route) const {
 double BoundKernel::share_of(int guard, int loop) const {
   if (guard == 0) return 1;
   if (const auto known = shares_.find({guard, loop}); known != shares_.end()) return known->second;
+  return shares_[{guard, loop}] = share_of(kernel.guards[guard], loop);
+}
+
+double BoundKernel::share_of(const Guard& guard, int loop) const {
   const auto nest = loop < 0 ? std::span<const Expression>() : loops[loop].nest;
   double share = 0;
-  for (const Route& route : kernel.guards[guard])
+  for (const Route& route : guard)
     share += probability_of(route) * share_where(nest, route.when.bound(sizes));
-  return shares_[{guard, loop}] = std::min(1.0, share);
+  return std::min(1.0, share);
 }
 
 std::vector<int> BoundKernel::branches_in(int loop) const {

@@ -37,6 +37,7 @@ class BoundKernel {
 
   // The share of the loop's iterations in which the guard holds.
   [[nodiscard]] double share_of(int guard, int loop) const;
+  [[nodiscard]] double share_of(const Guard& guard, int loop) const;
   [[nodiscard]] double probability_of(int branch) const;
   // The data-dependent branches that decide what runs in the loop's own body.
   [[nodiscard]] std::vector<int> branches_in(int loop) const;

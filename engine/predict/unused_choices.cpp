@@ -19,6 +19,10 @@ Choosable choosable_in(const Program& program) {
   for (const Call& call : program.calls) {
     const Kernel& kernel = *program.functions[call.function].kernel();
     std::ranges::transform(kernel.branches, std::back_inserter(found.branches), &DataBranch::position);
+    for (const OffloadDirective& directive : kernel.offloads) {
+      if (directive.stands_alone() && directive.condition_line > 0)
+        add_once(found.branches, {directive.file, directive.condition_line});
+    }
     for (const Size& size : kernel.sizes) {
       for (const SourceLoop* loop : loops_over(size, kernel)) found.open_loops.push_back(loop->position);
     }

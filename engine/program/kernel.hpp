@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -90,7 +91,7 @@ struct Size {
   std::optional<std::int64_t> usual;  // What the only caller passes, or the language's default.
   bool from_caller = false;
   std::optional<ImpliedExtent> implied;
-  bool only_in_clauses = false;      // Of OpenMP directives, so it may be left open.
+  bool only_in_clauses = false;      // Of directives, so it may be left open.
   std::vector<std::string> aliases;  // Such as its place among the arguments.
   bool spans_pointers = false;       // The elements between two. The trips of a loop over them give it too.
 };
@@ -185,6 +186,17 @@ struct SourceLoop {
   bool reduces = false;          // It has a reduction in a variable.
 };
 
+// An offload directive's function, as one chain of calls reaches it.
+struct DirectiveVisit {
+  int directive = 0;
+  InlineChain context;
+  int loop = -1;               // Round the call.
+  std::optional<Guard> guard;  // Of the call, within that loop. Empty if it is too involved.
+  // What the directive's names stand for there, as far as that is known.
+  std::map<std::string, int> arrays;
+  std::map<std::string, Expression> sizes;
+};
+
 // Addresses may use this size: a data-dependent loop's mean trip count, times mean_trips_scale.
 [[nodiscard]] std::string mean_trips_name(int loop);
 constexpr std::int64_t mean_trips_scale = 1024;  // Sizes are integers, and a mean is not.
@@ -220,7 +232,8 @@ struct Kernel {
   std::vector<DataBranch> branches;
   std::vector<ParallelRegion> regions;
   Variables variables;
-  std::vector<OffloadDirective> offloads;  // All that its files have.
+  std::vector<OffloadDirective> offloads;  // All that its sources have.
+  std::vector<DirectiveVisit> directive_visits;
   Diagnostics diagnostics;
 };
 

@@ -80,7 +80,12 @@ const std::vector<Family>& families() {
        {"__errno_location", "srand48", "_ZNKSt5ctypeIcE13_M_widen_initEv", "_ZNSt9basic_ios*",
         "_ZNKSt9basic_ios*", "_ZNSt8ios_base*", "_ZNSt6locale*", "__cxa_guard_*", "__cxa_atexit",
         "__tls_get_addr", "_gfortran_iargc", "_FortranAArgumentCount", "_FortranAioEnableHandlers",
-        "_FortranAioSet*", "_FortranAioGetIoMsg"}}};
+        "_FortranAioSet*", "_FortranAioGetIoMsg"}},
+      {{"an OpenACC routine", other, 20, estimated},
+       {"acc_init_", "acc_shutdown_", "acc_set_device_*", "acc_get_device_*", "acc_get_num_devices_",
+        "acc_wait_", "acc_wait_all_", "acc_async_test_", "acc_on_device_", "acc_is_present_", "acc_create_",
+        "acc_delete_", "acc_copyin_", "acc_copyout_", "acc_update_device_", "acc_update_self_",
+        "acc_memcpy_*"}}};
   return all;
 }
 

@@ -30,6 +30,7 @@ struct OffloadDirective {
   bool finds_loops = false;  // Loops without a directive are parallel if they are independent.
   bool holds_data = false;   // Its arrays are on the device while it lasts.
   bool keeps_data = false;   // They stay after it, or leave with it: `enter data`, `exit data`.
+  bool declares = false;     // They are there throughout, wherever it stands.
   bool updates = false;
   int parallel_loops = 0;  // From the loop that follows it, inwards.
   bool is_sequential = false;
@@ -39,11 +40,13 @@ struct OffloadDirective {
   std::string file;
   LineRange lines;         // From the directive to the end of what it covers.
   int statement_line = 0;  // Where that starts.
-  LineRange function;
+  int loop_line = 0;  // Of the Fortran loop round it, whose code does not tell where its `end do` stands.
   // The innermost `if` round it, or its own; and the share of the times that it holds, if its text tells.
   int condition_line = 0;
   std::optional<double> condition_share;
   std::vector<MappedArray> arrays;
+
+  [[nodiscard]] bool stands_alone() const { return updates || keeps_data; }
 };
 
 }  // namespace cyclecast

@@ -115,5 +115,85 @@ TEST_F(Directives, AreReadInFortran) {
   EXPECT_EQ(found.at("launches"), 200);
 }
 
+TEST_F(Directives, ThePreprocessorDecidesWhichCount) {
+  const std::string source = solver(region, "#ifdef CHECK\n#pragma acc update self(a[0:PART])\n#endif");
+  EXPECT_EQ(copied_bytes(offload(source, sizes)), 2 * array_bytes);
+  EXPECT_EQ(copied_bytes(offload(source, sizes + "-- -DCHECK -DPART=10")), 2 * array_bytes + 100 * 80);
+  const std::string guarded = solver("#ifdef _OPENACC\n" + region + "\n#endif", "");
+  EXPECT_EQ(copied_bytes(offload(guarded, sizes)), 2 * array_bytes);
+
+  const std::string off = solver("", "", "#if USE_GPU\n#pragma acc parallel loop\n#endif");
+  EXPECT_THAT(on_h100("predict", off, sizes).at("diagnostics").dump(), HasSubstr("directives-switched-off"));
+
+  const std::string fortran =
+      "subroutine solve(n, steps, a)\n  integer :: n, steps, i, t\n  real(8) :: a(n)\n  !$acc data copy(a)\n"
+      "  do t = 1, steps\n    !$acc parallel loop ! it's // parallel\n    do i = 1, n\n      a(i) = 2 * "
+      "a(i)\n    end do\n"
+      "#ifdef CHECK\n    !$acc update host(a)\n#endif\n  end do\n  !$acc end data\nend subroutine\n";
+  EXPECT_EQ(copied_bytes(offload(fortran, sizes, "code.F90")), 2 * array_bytes);
+  EXPECT_EQ(copied_bytes(offload(fortran, sizes + "-- -DCHECK", "code.F90")), 102 * array_bytes);
+}
+
+TEST_F(Directives, MayComeFromTheMacrosOfAHeader) {
+  sandbox.write("gpu.h", "#define ACC(words) _Pragma(#words)\n#define KERNEL ACC(acc parallel loop)\n");
+  const auto found =
+      offload("#include \"gpu.h\"\n" + solver("", "ACC(acc data copy(a[0:n]) create(b[0:n]))", "KERNEL"),
+              sizes, "größe.c");
+  EXPECT_EQ(copied_bytes(found), 200 * array_bytes);
+  EXPECT_EQ(found.at("launches"), 200);
+}
+
+TEST_F(Directives, InAHelperActWhereItIsCalledOnWhatItIsGiven) {
+  const std::string helpers =
+      "static void up(double* x, int m) {\n#pragma acc enter data copyin(x[0:m])\n}\n"
+      "static void fetch(double* b, int n) {\n#pragma acc update self(b[0:n])\n}\n";
+  const auto copied = [&](const std::string& step, const std::string& words = "") {
+    std::string source = helpers + solver("up(a, n); up(b, n);", "", "#pragma acc parallel loop", step);
+    source.replace(source.find("int steps"), 0, "int every, ");
+    return copied_bytes(offload(source, sizes + "-f solve " + words)) - 2 * array_bytes;
+  };
+  EXPECT_EQ(copied(""), 0);
+  EXPECT_EQ(copied("fetch(a, n / 1000);"), 100 * 8000);
+  EXPECT_EQ(copied("if (t % 25 == 0) fetch(a, n);"), 4 * array_bytes);
+  EXPECT_EQ(copied("if (t % every == 0) fetch(a, n);", "-p every=10"), 10 * array_bytes);
+  EXPECT_EQ(copied("if (t % every == 0) fetch(a, n);"), 50 * array_bytes);
+}
+
+TEST_F(Directives, FollowTheMembersOfAClass) {
+  const std::string source =
+      "struct Field {\n  double* v;\n  long n;\n  void up() {\n#pragma acc enter data copyin(this, v[0:n])\n "
+      " }\n"
+      "  void down() {\n    double* data = v;\n#pragma acc exit data copyout(data[0:n])\n  }\n};\n"
+      "void solve(Field& f, int steps) {\n  f.up();\n  for (int t = 0; t < steps; ++t) {\n"
+      "#pragma acc parallel loop\n    for (long i = 0; i < f.n; ++i) f.v[i] *= 2;\n  }\n  f.down();\n}\n";
+  const auto found = offload(source, sizes + "-f solve", "code.cpp");
+  EXPECT_EQ(copied_bytes(found, "device"), array_bytes);
+  EXPECT_EQ(copied_bytes(found, "host"), array_bytes);
+}
+
+TEST_F(Directives, ACopyThatCannotBeSizedIsNamed) {
+  const std::string source = "double* sums;\n" + solver(region, "#pragma acc update self(sums[0:5])");
+  EXPECT_THAT(on_h100("predict", source, sizes).dump(), HasSubstr("the copy of sums on line 6 is left out"));
+}
+
+TEST_F(Directives, NeedNoOpenAccLibraryAndBearItsFlags) {
+  const std::string source = "#include <openacc.h>\n" + solver("acc_init(acc_device_nvidia);\n" + region, "");
+  for (const std::string flags : {"", "-- -acc=gpu -gpu=cc90", "--compiler gcc -- -fopenacc"}) {
+    const auto found = offload(source, sizes + flags);
+    EXPECT_EQ(copied_bytes(found), 2 * array_bytes) << flags;
+    EXPECT_EQ(found.at("launches"), 200) << flags;
+  }
+  const std::string fortran =
+      "module field\n  use openacc\ncontains\n  subroutine up(x)\n    real(8) :: x(:)\n    call "
+      "acc_init(acc_device_nvidia)\n"
+      "    !$acc enter data copyin(x)\n  end subroutine\n"
+      "  subroutine solve(n, steps, a)\n    integer :: n, steps, i, t\n    real(8) :: a(n)\n    call up(a)\n"
+      "    do t = 1, steps\n      !$acc parallel loop\n      do i = 1, n\n        a(i) = 2 * a(i)\n      end "
+      "do\n    end do\n"
+      "  end subroutine\nend module\n";
+  for (const std::string flags : {"", "--compiler gfortran -- -fopenacc"})
+    EXPECT_EQ(copied_bytes(offload(fortran, sizes + "-f solve " + flags, "code.f90")), array_bytes) << flags;
+}
+
 }  // namespace
 }  // namespace cyclecast

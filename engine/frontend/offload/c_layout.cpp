@@ -113,8 +113,6 @@ class CLayout {
                         parenthesis = code_.find('(', start);
       if (end < place) {
         at = end;
-      } else if (parenthesis < at && directive.function.first == 0) {
-        directive.function = {line_of(start), line_of(end)};
       } else if (parenthesis < at && word_at(start) == "if") {
         directive.condition_line = line_of(start);
         directive.condition = code_.substr(parenthesis, at - parenthesis);

@@ -31,13 +31,19 @@ bool starts_like(const FortranLine& line, const std::regex& pattern) {
   return std::regex_search(line.code, pattern, std::regex_constants::match_continuous);
 }
 
+// The third group is its label.
+const std::regex& opens_loop() {
+  static const std::regex pattern(R"((\w+\s*:\s*)?do(\s+(\d+)\b|\s+[a-z]|$))");
+  return pattern;
+}
+
 // Lines count from 0 here.
 int end_of_fortran_statement(const std::vector<FortranLine>& lines, int first) {
-  static const std::regex opens(R"((\w+\s*:\s*)?do(\s+(\d+)\b|\s+[a-z]|$))"), closes(R"(end\s*do\b)");
+  static const std::regex closes(R"(end\s*do\b)");
   std::vector<std::string> labels;  // Of the open loops.
   for (int line = first; line < std::ssize(lines); ++line) {
     if (std::smatch loop;
-        std::regex_search(lines[line].code, loop, opens, std::regex_constants::match_continuous))
+        std::regex_search(lines[line].code, loop, opens_loop(), std::regex_constants::match_continuous))
       labels.push_back(loop[3]);
     if (!labels.empty() && labels.back().empty() && starts_like(lines[line], closes)) labels.pop_back();
     while (!labels.empty() && !labels.back().empty() && labels.back() == lines[line].label) labels.pop_back();
@@ -46,19 +52,19 @@ int end_of_fortran_statement(const std::vector<FortranLine>& lines, int first) {
   return int(lines.size()) - 1;
 }
 
-void place_in_procedure(DirectiveText& directive, const std::vector<FortranLine>& lines) {
+void place_in_blocks(DirectiveText& directive, const std::vector<FortranLine>& lines) {
   static const std::regex begins(R"((?!end)[\w\s(),=*]*\b(subroutine|function|program)\s+\w+)"),
-      ends(R"(end\s*(subroutine|function|program)\b|end$|contains$)"),
       opens_if(R"((\w+\s*:\s*)?if\s*\(.*\bthen$)"), closes_if(R"(end\s*if\b)");
-  int first = directive.line - 1, last = first, closed = 0;
-  for (; first > 0 && !starts_like(lines[first], begins); --first) {
+  int closed = 0;
+  for (int first = directive.line - 1; first > 0 && !starts_like(lines[first], begins); --first) {
+    if (directive.loop_line == 0 && starts_like(lines[first], opens_loop()) &&
+        end_of_fortran_statement(lines, first) >= directive.line)
+      directive.loop_line = first + 1;
     closed += int(starts_like(lines[first], closes_if));
     if (!starts_like(lines[first], opens_if) || closed-- > 0 || directive.condition_line > 0) continue;
     directive.condition_line = first + 1;
     directive.condition = lines[first].code;
   }
-  while (last + 1 < std::ssize(lines) && !starts_like(lines[last], ends)) ++last;
-  directive.function = {first + 1, last + 1};
 }
 
 }  // namespace
@@ -78,7 +84,7 @@ std::vector<DirectiveText> directives_in_fortran(std::string_view text) {
     }
     int statement = line;
     while (statement + 1 < std::ssize(lines) && lines[statement].code.empty()) ++statement;
-    place_in_procedure(
+    place_in_blocks(
         directives.emplace_back(words, line + 1,
                                 LineRange{statement + 1, end_of_fortran_statement(lines, statement) + 1}),
         lines);

@@ -1,4 +1,4 @@
-// Where the directives, statements, functions and conditions of a source lie, from its text alone.
+// Where the directives, statements and conditions of a source lie, from its text alone.
 #pragma once
 
 #include <string>
@@ -11,8 +11,8 @@ namespace cyclecast {
 struct DirectiveText {
   std::string words;  // From "acc" or "omp" on, with its continuation lines. Fortran's are in lower case.
   int line = 0;
-  LineRange statement;  // That follows it.
-  LineRange function;
+  LineRange statement;     // That follows it.
+  int loop_line = 0;       // In Fortran: of the innermost `do` round it.
   int condition_line = 0;  // Of the innermost `if` round it.
   std::string condition;
 };

@@ -131,7 +131,8 @@ class Construct {
     const bool is_acc = is({"acc"}), is_target = is({"omp", "target"});
     OffloadDirective directive;
     directive.updates = is({"acc", "update"}) || is({"omp", "target", "update"});
-    directive.keeps_data = ((is_acc || is_target) && (has("enter") || has("exit"))) || is({"acc", "declare"});
+    directive.declares = is({"acc", "declare"});
+    directive.keeps_data = ((is_acc || is_target) && (has("enter") || has("exit"))) || directive.declares;
     directive.splits = is({"acc", "kernels"});
     directive.finds_loops = directive.splits || is({"acc", "parallel"});
     directive.computes =
@@ -174,34 +175,32 @@ std::vector<DirectiveText> directive_texts(std::string_view text, bool is_fortra
 
 }  // namespace
 
-std::vector<OffloadDirective> offload_directives_in(std::string_view text, const std::string& file,
-                                                    bool is_fortran) {
+std::vector<OffloadDirective> offload_directives_in(const PlacedText& code, bool is_fortran) {
+  const auto own_line = [&](int line) { return line == 0 ? 0 : code.origin_of(line).line; };
   std::vector<OffloadDirective> directives;
   std::vector<std::pair<Construct, std::size_t>> open_blocks;
-  for (const DirectiveText& found : directive_texts(text, is_fortran)) {
+  for (const DirectiveText& found : directive_texts(code.text, is_fortran)) {
     const Construct construct(found.words);
     if (!open_blocks.empty() && construct.closes(open_blocks.back().first)) {
-      directives[open_blocks.back().second].lines.last = found.line;
+      directives[open_blocks.back().second].lines.last = own_line(found.line);
       open_blocks.pop_back();
     }
     if (construct.has("end") || construct.has("routine") || construct.is({"omp", "declare"})) continue;
     OffloadDirective directive = construct.meaning(is_fortran);
-    const bool stands_alone = directive.updates || directive.keeps_data;
-    if (!stands_alone && !directive.holds_data && !construct.is_on_loop()) continue;
-    directive.file = file;
-    directive.lines = {found.line, stands_alone ? found.line : found.statement.last};
-    directive.statement_line = found.statement.first;
-    directive.function = found.function;
-    directive.condition_line = construct.has("if") ? found.line : found.condition_line;
+    if (!directive.stands_alone() && !directive.holds_data && !construct.is_on_loop()) continue;
+    directive.file = code.origin_of(found.line).file;
+    directive.lines = {own_line(found.line),
+                       own_line(directive.stands_alone() ? found.line : found.statement.last)};
+    directive.statement_line = own_line(found.statement.first);
+    directive.loop_line = own_line(found.loop_line);
+    directive.condition_line = own_line(construct.has("if") ? found.line : found.condition_line);
     directive.condition_share =
         share_of_condition(construct.has("if") ? construct.argument("if") : found.condition);
     if (is_fortran && directive.holds_data && !construct.is_on_loop())
       open_blocks.emplace_back(construct, directives.size());
     directives.push_back(std::move(directive));
   }
-  const auto offloads = [](const OffloadDirective& each) {
-    return each.holds_data || each.keeps_data || each.updates;
-  };
+  const auto offloads = [](const OffloadDirective& each) { return each.holds_data || each.stands_alone(); };
   return std::ranges::any_of(directives, offloads) ? directives : std::vector<OffloadDirective>();
 }
 

@@ -22,6 +22,7 @@
 #include "engine/frontend/source/guards.hpp"
 #include "engine/frontend/source/ir.hpp"
 #include "engine/frontend/source/loop_extent.hpp"
+#include "engine/frontend/source/offload_marks.hpp"
 #include "engine/frontend/source/readings.hpp"
 #include "engine/frontend/source/variables.hpp"
 #include "engine/program/compound_conditions.hpp"
@@ -225,6 +226,10 @@ class Extractor {
   // True if nothing more is to be recorded for it.
   bool visit_call(llvm::CallInst& call, const llvm::Loop* loop) {
     if (call.isInlineAsm()) return true;
+    if (const auto mark = offload_mark(call)) {
+      if (!listed_elsewhere_(call.getDebugLoc().get())) visit_mark(*mark, call, loop);
+      return true;
+    }
     if (auto* copy = llvm::dyn_cast<llvm::MemIntrinsic>(&call)) {
       visit_copy(*copy, loop);
       return true;
@@ -250,6 +255,28 @@ class Extractor {
     if (operations_of(call).total() > 0) return false;
     if (loop != nullptr) add_once(kernel_.loops[numbers_.at(loop)].calls, readable);
     return false;
+  }
+
+  void visit_mark(const OffloadMark& mark, llvm::CallInst& call, const llvm::Loop* loop) try {
+    const InlineChain context = chain_of(call.getDebugLoc().getInlinedAt());
+    auto& visits = kernel_.directive_visits;
+    if (mark.value == nullptr) {
+      visits.push_back({mark.directive, context, loop == nullptr ? -1 : numbers_.at(loop)});
+      visits.back().guard = guards_.routes_to(call.getParent());
+      return;
+    }
+    const auto latest = std::find_if(visits.rbegin(), visits.rend(), [&](const DirectiveVisit& each) {
+      return each.directive == mark.directive && each.context == context;
+    });
+    if (latest == visits.rend()) return;
+    const Expression value = translator_.value(mark.value, loop);
+    if (const auto address = split_address(value)) {
+      latest->arrays[mark.name] = address->array;
+    } else if (mark.value->getType()->isIntegerTy()) {
+      latest->sizes[mark.name] = addresses_.finished(value);
+    }
+  } catch (const std::runtime_error&) {
+    return;  // The loops are still known, and the visit does without.
   }
 
   void visit_copy(llvm::MemIntrinsic& copy, const llvm::Loop* loop) {

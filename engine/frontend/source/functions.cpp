@@ -16,6 +16,7 @@
 #include "engine/frontend/source/extraction.hpp"
 #include "engine/frontend/source/fortran.hpp"
 #include "engine/frontend/source/ir.hpp"
+#include "engine/frontend/source/offload_marks.hpp"
 #include "engine/support/text.hpp"
 
 namespace cyclecast {
@@ -141,10 +142,12 @@ void name_kernels(std::vector<Kernel>& kernels, const std::vector<const llvm::DI
 }  // namespace
 
 FoundKernels find_kernels(const std::filesystem::path& serial_ir, const std::filesystem::path& source,
-                          const std::vector<std::string>& names, const GfortranFacts* gfortran) {
+                          const std::vector<std::string>& names, const GfortranFacts* gfortran,
+                          const std::vector<OffloadDirective>& offloads) {
   llvm::LLVMContext context;
   const auto module = read_module(serial_ir, context);
   FortranReader fortran(*module, gfortran);
+  mark_offloads(*module, offloads);
   Functions functions(*module, source, fortran);
   const auto listed_elsewhere = [&](const llvm::DILocation* location) {
     for (; names.empty() && location != nullptr && location->getInlinedAt() != nullptr;

@@ -22,6 +22,7 @@ struct FoundKernels {
 [[nodiscard]] FoundKernels find_kernels(const std::filesystem::path& serial_ir,
                                         const std::filesystem::path& source,
                                         const std::vector<std::string>& names,
-                                        const GfortranFacts* gfortran = nullptr);
+                                        const GfortranFacts* gfortran = nullptr,
+                                        const std::vector<OffloadDirective>& offloads = {});
 
 }  // namespace cyclecast

@@ -11,6 +11,8 @@ class Guards {
 
   // The guard's number in the kernel. `also` is a further condition.
   [[nodiscard]] int of(llvm::BasicBlock* block, const Expression& also = 1);
+  // Without entering it.
+  [[nodiscard]] Guard routes_to(llvm::BasicBlock* block) { return routes(translator_.reach(block)); }
 
  private:
   [[nodiscard]] Guard routes(const Expression& reach);

@@ -17,6 +17,7 @@
 #include "engine/frontend/source/extraction.hpp"
 #include "engine/frontend/source/fortran.hpp"
 #include "engine/frontend/source/ir.hpp"
+#include "engine/frontend/source/offload_marks.hpp"
 #include "engine/support/error.hpp"
 
 namespace cyclecast {
@@ -148,10 +149,12 @@ const Kernel& OwnCode::kernel_of(llvm::Function& function) {
 }
 
 std::vector<Kernel> own_kernels(const std::filesystem::path& serial_ir,
-                                const std::vector<std::string>& symbols, const GfortranFacts* gfortran) {
+                                const std::vector<std::string>& symbols, const GfortranFacts* gfortran,
+                                const std::vector<OffloadDirective>& offloads) {
   llvm::LLVMContext context;
   const auto module = read_module(serial_ir, context);
   FortranReader fortran(*module, gfortran);
+  mark_offloads(*module, offloads);
   OwnCode own(*module);
   std::vector<Kernel> kernels;
   for (const std::string& symbol : symbols) {

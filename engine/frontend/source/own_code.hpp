@@ -49,7 +49,8 @@ class OwnCode {
 // The own code of the functions with these symbols, in their order. Throws InputError if one is missing.
 [[nodiscard]] std::vector<Kernel> own_kernels(const std::filesystem::path& serial_ir,
                                               const std::vector<std::string>& symbols,
-                                              const GfortranFacts* gfortran);
+                                              const GfortranFacts* gfortran,
+                                              const std::vector<OffloadDirective>& offloads);
 
 // Tells a recording whether a source has changed.
 [[nodiscard]] std::string source_hash(std::string_view text);

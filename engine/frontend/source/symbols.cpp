@@ -215,6 +215,19 @@ void Symbols::pack(const Piece& piece, const Expression& value) {
   input->value = input->value + value * (std::int64_t{1} << piece.first_bit);
 }
 
+namespace {
+
+std::set<std::string> sizes_of_visits(const Kernel& kernel) {
+  std::set<std::string> names;
+  for (const DirectiveVisit& visit : kernel.directive_visits) {
+    for (const Route& route : visit.guard.value_or(Guard{})) route.when.collect_sizes(names);
+    for (const auto& [name, value] : visit.sizes) value.collect_sizes(names);
+  }
+  return names;
+}
+
+}  // namespace
+
 void Symbols::settle_sizes() {
   std::set<std::string> counting, used;
   std::vector<bool> touched(kernel_.arrays.size());
@@ -241,8 +254,12 @@ void Symbols::settle_sizes() {
       size.implied->unit.collect_sizes(used);
     }
   }
-  std::erase_if(kernel_.sizes,
-                [&](const Size& size) { return !counting.contains(size.name) && !used.contains(size.name); });
+  used.merge(counting);
+  const std::set<std::string> in_clauses = sizes_of_visits(kernel_);
+  for (Size& size : kernel_.sizes) size.only_in_clauses |= !used.contains(size.name);
+  std::erase_if(kernel_.sizes, [&](const Size& size) {
+    return !used.contains(size.name) && (size.implied || !in_clauses.contains(size.name));
+  });
   std::ranges::stable_partition(kernel_.sizes, [](const Size& size) { return !size.implied; });
   for (auto& input : kernel_.inputs) {
     if (input.array >= 0 && !touched[input.array] && input.value.constant()) input.array = -1;

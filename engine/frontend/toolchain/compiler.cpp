@@ -6,11 +6,11 @@
 #include <cstring>
 #include <regex>
 
-#include "engine/frontend/offload/reading.hpp"
 #include "engine/frontend/toolchain/bare_nest.hpp"
 #include "engine/frontend/toolchain/drivers.hpp"
 #include "engine/frontend/toolchain/module_store.hpp"
 #include "engine/frontend/toolchain/modules.hpp"
+#include "engine/frontend/toolchain/offloading.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
@@ -64,16 +64,10 @@ Compiler::Compiler(const fs::path& source, const BuildOptions& options, const Ta
   const std::string text = read_text(source);
   invocation_ = toolchain::invocation_for(source, options, target, scratch_);
   const std::string lowered = lower_case(text);
-  mentions_openmp_ = mentions(lowered, " omp ") || mentions(lowered, "$omp") || mentions(lowered, "\"omp ");
-  if (has_target_directives(text, language() == Language::fortran)) {
-    // A compiler's fallback for the host hides the loops behind its offloading library.
-    const auto offloads = [](const Flag& flag) {
-      return flag.is("-[fq]openmp(=.*|-target.*|-offload.*)?|--offload.*|-foffload.*");
-    };
-    for (toolchain::Flags* flags : {&invocation_.flags, &invocation_.reading_flags})
-      std::erase_if(*flags, offloads);
-    mentions_openmp_ = false;
-  }
+  auto [directives, has_targets] = toolchain::prepare_offloading(source, text, invocation_, scratch_);
+  offloads_ = std::move(directives);
+  mentions_openmp_ = !has_targets &&
+                     (mentions(lowered, " omp ") || mentions(lowered, "$omp") || mentions(lowered, "\"omp "));
   if (language() == Language::fortran) {
     input_ = fs::absolute(source);
     modules_ = module_sources(source, invocation_.module_folders);
@@ -92,13 +86,11 @@ Compiler::Compiler(const fs::path& source, const BuildOptions& options, const Ta
     input_ = scratch_ / "keep.txt";
     write_atomically(input_, keeping_text(options.keep, language()));
   }
-  append(input_flags_, {"-x", language() == Language::c ? "c" : "c++"});
+  append(input_flags_, {"-isystem", invocation_.stand_ins, "-x", language() == Language::c ? "c" : "c++"});
 }
 
 bool Compiler::uses_openmp() const {
-  return std::ranges::any_of(invocation_.flags, [](const Flag& flag) {
-    return flag.name == "-fopenmp" || flag.name == "-qopenmp" || flag.name.starts_with("-fopenmp=");
-  });
+  return std::ranges::any_of(invocation_.flags, std::mem_fn(&Flag::enables_openmp));
 }
 
 void Compiler::report_failure(const std::string& program, const Outcome& outcome) const {
@@ -263,7 +255,7 @@ fs::path Compiler::ir(const Words& extra_flags, const std::string& output) const
 
 fs::path Compiler::serial_ir(const Words& extra_flags) const {
   Words flags;
-  if (uses_openmp()) flags.emplace_back("-D_OPENMP=201511");
+  if (uses_openmp()) flags.emplace_back(toolchain::openmp_macro);
   append(flags, extra_flags);
   return ir(flags, "serial.bc");
 }

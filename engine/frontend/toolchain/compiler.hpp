@@ -9,6 +9,7 @@
 #include "engine/frontend/toolchain/invocation.hpp"
 #include "engine/frontend/toolchain/remarks.hpp"
 #include "engine/machine/target.hpp"
+#include "engine/program/offload_directives.hpp"
 #include "engine/support/diagnostic.hpp"
 #include "engine/support/process.hpp"
 
@@ -45,6 +46,7 @@ class Compiler {
   }  // Of object().
   [[nodiscard]] bool is_gcc() const { return invocation_.is_gcc; }
   [[nodiscard]] bool uses_openmp() const;
+  [[nodiscard]] const std::vector<OffloadDirective>& offloads() const { return offloads_; }
   [[nodiscard]] const Diagnostics& assumptions() const { return invocation_.assumptions; }
 
  private:
@@ -69,6 +71,7 @@ class Compiler {
   std::vector<std::filesystem::path> modules_;  // Fortran sources to compile first.
   std::shared_ptr<ModuleStore> module_store_;
   std::optional<std::filesystem::path> mpi_module_;  // For flang.
+  std::vector<OffloadDirective> offloads_;
   bool mentions_openmp_ = false;
 };
 

@@ -30,5 +30,13 @@ inline constexpr DiagnosticOf<> baseline_build{
     "baseline-build", Role::assumption,
     "the build names no CPU, so its code is for the compiler's default one",
     "<flags -march=native> predicts a build for this machine"};
+inline constexpr DiagnosticOf<> directives_switched_off{
+    "directives-switched-off", Role::note,
+    "the preprocessor leaves out all of the source's offload directives",
+    "<flags -DNAME> defines a macro that they need"};
+inline constexpr DiagnosticOf<> copying_routines{
+    "copying-routines", Role::assumption,
+    "calls that copy to or from a device, such as acc_copyin, are taken to cost nothing",
+    "a directive in their place is charged"};
 
 }  // namespace cyclecast::says

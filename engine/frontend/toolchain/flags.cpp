@@ -93,6 +93,15 @@ Words words_of(const Flags& flags) {
 
 std::string text_of(const Flags& flags) { return joined(words_of(flags), " "); }
 
+Flags without_openacc(Flags flags) {
+  std::erase_if(flags, [](const Flag& flag) { return flag.is("-(fopenacc-dim|gpu)=.*"); });
+  for (Flag& flag : flags) {
+    if (flag.is("-fopenacc|-acc(=.*)?|-ta=.*")) flag = flags_in({openacc_macro}).front();
+    if (flag.name == "-mp=gpu") flag = {"-fopenmp"};
+  }
+  return flags;
+}
+
 Flags meaning_flags(const Flags& flags, Language language) {
   Flags kept;
   for (const Flag& flag : flags) {

@@ -21,10 +21,16 @@ struct Flag {
   [[nodiscard]] bool names_headers() const;  // A folder to search, or a file to include.
   [[nodiscard]] bool is_for_preprocessor() const { return names_headers() || name == "-D" || name == "-U"; }
   [[nodiscard]] bool chooses_cpu() const { return name.starts_with("-march=") || name.starts_with("-mcpu="); }
+  [[nodiscard]] bool enables_openmp() const {
+    return name == "-fopenmp" || name == "-qopenmp" || name.starts_with("-fopenmp=");
+  }
   bool operator==(const Flag&) const = default;
 };
 
 using Flags = std::vector<Flag>;
+
+// OpenMP 4.5 and OpenACC 2.6.
+inline constexpr const char *openmp_macro = "-D_OPENMP=201511", *openacc_macro = "-D_OPENACC=201711";
 
 template <class Item>
 void append(std::vector<Item>& list, const std::vector<Item>& more) {
@@ -39,6 +45,9 @@ void append(std::vector<Item>& list, const std::vector<Item>& more) {
 [[nodiscard]] Flags flags_in(const Words& words);
 [[nodiscard]] Words words_of(const Flags& flags);
 [[nodiscard]] std::string text_of(const Flags& flags);
+
+// OpenACC's flags give way to its macro: a compiler that follows the directives hides their loops.
+[[nodiscard]] Flags without_openacc(Flags flags);
 
 // Those that decide what a source means, as clang or flang spells them. Throws InputError for one that
 // changes the types in a way that they cannot follow.

@@ -132,7 +132,7 @@ Invocation invocation_for(const fs::path& source, const BuildOptions& options, c
 
   Flags given, displaced;
   if (recorded) given = usable_flags(*recorded, invocation, isa_flags, scratch, displaced);
-  Flags typed = flags_in(with_response_files(options.flags, fs::current_path()));
+  Flags typed = without_openacc(flags_in(with_response_files(options.flags, fs::current_path())));
   const Flags typed_host = take_out(typed, means_host);
   if (std::ranges::any_of(typed_host, &Flag::chooses_cpu))
     std::erase_if(given, std::mem_fn(&Flag::chooses_cpu));

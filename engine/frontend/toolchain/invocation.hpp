@@ -33,6 +33,7 @@ struct Invocation {
   Flags flags;
   Flags reading_flags;                                // For clang or flang to see the same source.
   std::vector<std::filesystem::path> module_folders;  // Where the sources of Fortran modules may be.
+  std::filesystem::path stand_ins;                    // Headers to search after the user's.
   Diagnostics assumptions;
 };
 

@@ -168,7 +168,8 @@ Flag with_absolute_path(Flag flag, const fs::path& folder) {
 Flags code_flags(const RecordedCommand& recorded, Diagnostics& assumptions) {
   // Intel's compilers optimise and reorder arithmetic unless they are told otherwise.
   Flags flags = is_intel(recorded.compiler) ? Flags{{"-O2"}, {"-ffast-math"}} : Flags{};
-  for (const Flag& flag : with_plain_includes(flags_in(recorded.arguments))) append(flags, translated(flag));
+  for (const Flag& flag : with_plain_includes(without_openacc(flags_in(recorded.arguments))))
+    append(flags, translated(flag));
   replace_precompiled_headers(flags, recorded.folder);
 
   Flags kept, untrusted, left_out;

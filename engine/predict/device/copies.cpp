@@ -16,19 +16,19 @@ class CopyFinder {
 
   void run(const std::vector<OffloadRegion>& regions) {
     std::set<int> kept;
-    for (const OffloadDirective& directive : kernel_.offloads) {
-      const Passes passes = directive.holds_data ? Passes{} : passes_of(directive, bound_);
-      const bool is_elsewhere = passes.times == 0 && !directive.computes && !directive.updates &&
-                                std::ranges::count(regions, &directive, &OffloadRegion::directive) == 0;
+    for (const DirectiveVisit& visit : kernel_.directive_visits) {
+      if (kernel_.offloads[visit.directive].stands_alone()) pass(visit, kept);
+    }
+    for (int number = 0; number < std::ssize(kernel_.offloads); ++number) {
+      const OffloadDirective& directive = kernel_.offloads[number];
+      const bool is_elsewhere =
+          !directive.computes && !directive.updates &&
+          std::ranges::count(kernel_.directive_visits, number, &DirectiveVisit::directive) == 0 &&
+          std::ranges::count(regions, &directive, &OffloadRegion::directive) == 0;
+      if (!is_elsewhere || (!setting_.is_among_others && !directive.declares)) continue;
       for (const MappedArray& mapped : directive.arrays) {
-        for (const int array : arrays_named(mapped.name)) {
-          if (passes.times > 0)
-            add_transfers(directive, mapped, array,
-                          passes.times * share_of(directive, passes.is_conditional));
-          if (passes.times > 0 && directive.keeps_data) kept.insert(array);
-          if (is_elsewhere && (setting_.is_among_others || directive.function.first == 0) &&
-              kept.insert(array).second)
-            add_once(plan_.resident, plan_.arrays[array]);
+        for (const int array : arrays_named(mapped.name, nullptr)) {
+          if (kept.insert(array).second) add_once(plan_.resident, plan_.arrays[array]);
         }
       }
     }
@@ -45,14 +45,43 @@ class CopyFinder {
   }
 
  private:
-  // The rows that it points to go with an array.
-  [[nodiscard]] std::vector<int> arrays_named(const std::string& name) const {
+  // The rows that it points to go with an array. A callee may know a record by another name, but not its
+  // member.
+  [[nodiscard]] std::vector<int> arrays_named(const std::string& name, const DirectiveVisit* visit) const {
+    const int known = visit != nullptr && visit->arrays.contains(name) ? visit->arrays.at(name) : -1;
     std::vector<int> arrays;
     for (int array = 0; array < std::ssize(kernel_.arrays); ++array) {
       const Array& own = kernel_.arrays[array];
-      if (means(name, own.name) || std::ranges::count(arrays, own.row_table) > 0) arrays.push_back(array);
+      if ((known >= 0 ? array == known : means(name, own.name)) ||
+          std::ranges::count(arrays, own.row_table) > 0)
+        arrays.push_back(array);
     }
-    return arrays;
+    const std::size_t member = name.find_first_of(">.%");
+    return arrays.empty() && member != std::string::npos ? arrays_named(name.substr(member + 1), nullptr)
+                                                         : arrays;
+  }
+
+  void pass(const DirectiveVisit& visit, std::set<int>& kept) {
+    const OffloadDirective& directive = kernel_.offloads[visit.directive];
+    const Passes passes = passes_of(visit, bound_);
+    if (passes.assumed_share && !visit.context.empty()) {
+      const Position& call = visit.context.back();
+      add_once(plan_.diagnostics, says::directive_call(call, call.line, *passes.assumed_share));
+    }
+    if (passes.times <= 0) return;
+    const double times = passes.times * share_of(directive, passes.is_conditional);
+    for (const MappedArray& mapped : directive.arrays) {
+      const std::size_t before = plan_.transfers.size();
+      for (const int array : arrays_named(mapped.name, &visit)) {
+        add_transfers(directive, &visit, mapped, array, times);
+        if (directive.keeps_data) kept.insert(array);
+      }
+      const bool is_array = mapped.has_section || visit.arrays.contains(mapped.name);
+      if (is_array && (mapped.to_device || mapped.from_device) && times > 0 &&
+          plan_.transfers.size() == before)
+        add_once(plan_.diagnostics, says::unsized_copy({directive.file, directive.lines.first}, mapped.name,
+                                                       directive.lines.first));
+    }
   }
 
   double share_of(const OffloadDirective& directive, bool is_conditional) {
@@ -64,11 +93,17 @@ class CopyFinder {
     return share;
   }
 
-  [[nodiscard]] Bytes bytes_of(const OffloadDirective& directive, const MappedArray& mapped,
-                               int array) const {
+  [[nodiscard]] Bytes bytes_of(const OffloadDirective& directive, const DirectiveVisit* visit,
+                               const MappedArray& mapped, int array) const {
     const auto [first, end] = bound_.extent_of(array, true);
     const auto touched = double(end - first);
-    const auto elements = mapped.elements ? mapped.elements->bound(bound_.sizes).constant() : std::nullopt;
+    const auto in_kernel = [&](const Expression& part) {
+      const bool is_known =
+          visit != nullptr && part.kind() == Expression::Kind::size && visit->sizes.contains(part.name());
+      return is_known ? std::optional(visit->sizes.at(part.name())) : std::nullopt;
+    };
+    const auto elements =
+        mapped.elements ? mapped.elements->replaced(in_kernel).bound(bound_.sizes).constant() : std::nullopt;
     const bool is_table = std::ranges::count(kernel_.arrays, array, &Array::row_table) > 0;
     if (!elements || is_table) return {touched};
     // An element may be a record of several numbers, so a region's section is no less than its loops touch.
@@ -76,8 +111,9 @@ class CopyFinder {
         std::max(double(*elements) * kernel_.arrays[array].element.bytes, directive.updates ? 0 : touched)};
   }
 
-  void add_transfers(const OffloadDirective& directive, const MappedArray& mapped, int array, double times) {
-    const Bytes bytes = bytes_of(directive, mapped, array);
+  void add_transfers(const OffloadDirective& directive, const DirectiveVisit* visit,
+                     const MappedArray& mapped, int array, double times) {
+    const Bytes bytes = bytes_of(directive, visit, mapped, array);
     for (const bool to_device : {true, false}) {
       if (!(to_device ? mapped.to_device : mapped.from_device) || bytes.value <= 0 || times <= 0) continue;
       plan_.transfers.push_back({plan_.array_names[plan_.arrays[array]],
@@ -101,10 +137,10 @@ class CopyFinder {
   void enter(const OffloadRegion& region, std::set<int>& there) {
     const OffloadDirective& directive = *region.directive;
     const std::set<int> before = there;
-    // A callee's directives know the caller's arrays by other names.
+    // For those that it names in a way that leads to no array.
     std::optional<MappedArray> others = directive.all_present ? std::optional(MappedArray{}) : std::nullopt;
     for (const MappedArray& mapped : directive.arrays) {
-      const std::vector<int> arrays = arrays_named(mapped.name);
+      const std::vector<int> arrays = arrays_named(mapped.name, region.visit);
       const auto is_scalar = [&](const Input& input) {
         return input.array < 0 && means(mapped.name, input.name);
       };
@@ -114,7 +150,7 @@ class CopyFinder {
         others = {.to_device = mapped.to_device || (others && others->to_device),
                   .from_device = mapped.from_device || (others && others->from_device)};
       for (const int array : arrays) {
-        if (!before.contains(array)) add_transfers(directive, mapped, array, region.entries);
+        if (!before.contains(array)) add_transfers(directive, region.visit, mapped, array, region.entries);
         there.insert(array);
       }
     }
@@ -122,7 +158,7 @@ class CopyFinder {
       if ((!others && !directive.computes) || !there.insert(array).second) continue;
       MappedArray implied = others.value_or(MappedArray{.to_device = true, .from_device = true});
       implied.from_device &= is_stored;
-      add_transfers(directive, implied, array, region.entries);
+      add_transfers(directive, nullptr, implied, array, region.entries);
       if (!others)
         add_once(plan_.diagnostics, says::implicit_copy({directive.file, directive.lines.first},
                                                         kernel_.arrays[array].name, directive.lines.first));

@@ -22,6 +22,17 @@ inline constexpr DiagnosticOf<int, double> directive_condition{
     "directive-condition", Role::assumption,
     "the condition on line {0} lets its directive copy with probability {1:.3g}",
     "<branch> changes it unless the source tells"};
+inline constexpr DiagnosticOf<int, double> directive_call{
+    "directive-call", Role::assumption, "the call on line {0} reaches its directive with probability {1:.3g}",
+    "give the sizes in its condition, or <branch> if data decides"};
+inline constexpr DiagnosticOf<std::string, int> unsized_copy{
+    "unsized-copy", Role::assumption,
+    "the copy of {0} on line {1} is left out, as no predicted loop uses that array"};
+inline constexpr DiagnosticOf<> data_held_elsewhere{
+    "data-held-elsewhere", Role::assumption,
+    "data directives outside the predicted functions, as in a main loop, are not charged each time they are "
+    "met",
+    "predict the function that holds them from its source, with <function>"};
 inline constexpr DiagnosticOf<std::string> estimated_device{"estimated-device", Role::assumption,
                                                             "the figures of {0} are estimates",
                                                             "'<command machines show>' has the sources"};

@@ -92,11 +92,13 @@ std::optional<OffloadPrediction> offload_at(const PlanTraffic& traffic, bool wit
   return offload;
 }
 
-Diagnostics assumptions_of(const OffloadPrediction& offload, const Machine& machine,
+Diagnostics assumptions_of(const OffloadPrediction& offload, const Plan& plan, const Machine& machine,
                            const Conditions& conditions) {
   Diagnostics assumptions;
   if (!offload.placed.is_directed) assumptions.push_back(says::port_supposed({}));
   if (!offload.placed.is_directed && !conditions.launch) assumptions.push_back(says::launches_queued({}));
+  if (offload.placed.is_directed && (plan.program->run || plan.program->order == CallOrder::in_turn))
+    assumptions.push_back(says::data_held_elsewhere({}));
   if (conditions.team.ranks > 1) assumptions.push_back(says::device_for_each_rank({}));
   if (provenance_of(machine, FigureGroup::accelerator).standing == Standing::estimated)
     assumptions.push_back(says::estimated_device({}, offload.device));
@@ -174,7 +176,7 @@ std::optional<OffloadPrediction> offload_of(const PlanTraffic& traffic, const Pl
   if (!traffic.machine.accelerator) return {};
   const Conditions conditions = unsimulated(traffic.conditions);
   auto offload = offload_at(traffic, true);
-  if (offload) offload->diagnostics = assumptions_of(*offload, traffic.machine, conditions);
+  if (offload) offload->diagnostics = assumptions_of(*offload, traffic.plan, traffic.machine, conditions);
   if (!offload || planner == nullptr) return offload;
   const BreakEven break_even(traffic.machine, conditions, *planner);
   offload->size = break_even.main_size(traffic.plan);

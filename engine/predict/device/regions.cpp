@@ -16,6 +16,12 @@ std::optional<InlineChain> calls_to(const SourceLoop& loop, const std::string& f
   return inside == path.end() ? std::nullopt : std::optional(InlineChain(inside + 1, path.end()));
 }
 
+bool has_open_sizes(const Guard& guard, const SizeValues& sizes) {
+  std::set<std::string> open;
+  for (const Route& route : guard) route.when.bound(sizes).collect_sizes(open);
+  return !open.empty();
+}
+
 }  // namespace
 
 bool precedes(const OffloadDirective& directive, const SourceLoop& loop) {
@@ -36,6 +42,10 @@ std::vector<OffloadRegion> regions_of(const BoundKernel& bound) {
         region.entries = std::max(region.entries, bound.loops[index].entries);
       region.loops.insert(index);
     }
+    for (const DirectiveVisit& visit : bound.kernel.directive_visits) {
+      if (&bound.kernel.offloads[visit.directive] == &directive && reached.contains(visit.context))
+        reached.at(visit.context).visit = &visit;
+    }
     for (auto& [calls, region] : reached) regions.emplace_back(calls.size(), std::move(region));
   }
   std::ranges::stable_sort(
@@ -46,25 +56,25 @@ std::vector<OffloadRegion> regions_of(const BoundKernel& bound) {
   return sorted;
 }
 
-Passes passes_of(const OffloadDirective& directive, const BoundKernel& bound) {
+Passes passes_of(const DirectiveVisit& visit, const BoundKernel& bound) {
+  const OffloadDirective& directive = bound.kernel.offloads[visit.directive];
   const auto& loops = bound.kernel.loops;
-  std::map<InlineChain, Passes> reached;  // By the calls that lead to its function.
-  const auto condition_after = [&](int line) { return directive.condition_line > line; };
-  for (int index = 0; index < std::ssize(loops); ++index) {
+  // Outer loops come first, so the last that holds it is the innermost.
+  for (int index = int(loops.size()) - 1; index >= 0; --index) {
     const SourceLoop& loop = loops[index];
-    const auto calls = calls_to(loop, directive.file, directive.function);
-    if (!calls) continue;
-    // Outer loops come first, so the last that holds it is the innermost.
-    Passes& passes = reached
-                         .try_emplace(*calls, loop.parent < 0 ? 1 : bound.loops[loop.parent].iterations,
-                                      condition_after(0))
-                         .first->second;
-    if (loop.context == *calls && LineRange{loop.first.line, loop.last.line}.holds(directive.lines.first))
-      passes = {bound.loops[index].iterations, condition_after(loop.first.line)};
+    if (loop.context == visit.context && loop.first.file == directive.file &&
+        (loop.first.line == directive.loop_line ||
+         LineRange{loop.first.line, loop.last.line}.holds(directive.lines.first)))
+      return {bound.loops[index].iterations, directive.condition_line > loop.first.line};
   }
-  Passes all;
-  for (const auto& [calls, passes] : reached) all = {all.times + passes.times, passes.is_conditional};
-  return all;
+  const double calls = visit.loop < 0 ? 1 : bound.loops[visit.loop].iterations;
+  if (calls == 0) return {};
+  const bool is_open = !visit.guard || has_open_sizes(*visit.guard, bound.sizes);
+  const double share = is_open ? bound.data.assumed_odds : bound.share_of(*visit.guard, visit.loop);
+  const bool is_assumed =
+      is_open || (share < 1 && std::ranges::any_of(
+                                   *visit.guard, [](const Route& route) { return !route.outcomes.empty(); }));
+  return {calls * share, directive.condition_line > 0, is_assumed ? std::optional(share) : std::nullopt};
 }
 
 }  // namespace cyclecast

@@ -9,7 +9,8 @@ namespace cyclecast {
 // A directive as one chain of calls reaches it.
 struct OffloadRegion {
   const OffloadDirective* directive = nullptr;
-  std::set<int> loops;  // All within it.
+  const DirectiveVisit* visit = nullptr;  // If it names arrays.
+  std::set<int> loops;                    // All within it.
   double entries = 0;
 };
 
@@ -21,8 +22,9 @@ struct OffloadRegion {
 struct Passes {
   double times = 0;
   bool is_conditional = false;
+  std::optional<double> assumed_share;  // Of the call that leads there, if sizes do not settle it.
 };
-[[nodiscard]] Passes passes_of(const OffloadDirective& directive, const BoundKernel& bound);
+[[nodiscard]] Passes passes_of(const DirectiveVisit& visit, const BoundKernel& bound);
 
 // The directive stands right before the loop.
 [[nodiscard]] bool precedes(const OffloadDirective& directive, const SourceLoop& loop);
