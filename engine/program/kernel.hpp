@@ -186,12 +186,13 @@ struct SourceLoop {
   bool reduces = false;          // It has a reduction in a variable.
 };
 
-// An offload directive's function, as one chain of calls reaches it.
+// An offload directive, as one chain of calls reaches it.
 struct DirectiveVisit {
   int directive = 0;
   InlineChain context;
-  int loop = -1;               // Round the call.
-  std::optional<Guard> guard;  // Of the call, within that loop. Empty if it is too involved.
+  bool is_exact = true;  // Otherwise the next two are those of its function's start.
+  int loop = -1;
+  std::optional<Guard> guard;  // Within that loop. Empty if it is too involved.
   // What the directive's names stand for there, as far as that is known.
   std::map<std::string, int> arrays;
   std::map<std::string, Expression> sizes;

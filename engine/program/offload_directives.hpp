@@ -40,9 +40,12 @@ struct OffloadDirective {
   std::string file;
   LineRange lines;         // From the directive to the end of what it covers.
   int statement_line = 0;  // Where that starts.
+  // The first code from its line to this one runs just when it does. 0 at the end of a Fortran block.
+  int in_step_until = 0;
   int loop_line = 0;  // Of the Fortran loop round it, whose code does not tell where its `end do` stands.
   // The innermost `if` round it, or its own; and the share of the times that it holds, if its text tells.
   int condition_line = 0;
+  bool has_if_clause = false;
   std::optional<double> condition_share;
   std::vector<MappedArray> arrays;
 

@@ -159,6 +159,30 @@ TEST_F(Directives, InAHelperActWhereItIsCalledOnWhatItIsGiven) {
   EXPECT_EQ(copied("if (t % every == 0) fetch(a, n);"), 50 * array_bytes);
 }
 
+TEST_F(Directives, AreNotChargedWhereTheCodeGoesRoundThem) {
+  const std::string source =
+      "double *a, *edge;\nstatic void exchange(int ranks) {\n  if (0) {\n#pragma acc update "
+      "self(a[0:1000])\n  }\n"
+      "  if (ranks == 1) return;\n#pragma acc parallel loop\n  for (int i = 0; i < 10; ++i) edge[i] = a[i];\n"
+      "#pragma acc update self(edge[0:10])\n  a[0] = edge[0];\n}\n"
+      "void solve(int n, int steps, int ranks) {\n#pragma acc data copyin(a[0:n]) create(edge[0:10])\n"
+      "  for (int t = 0; t < steps; ++t) {\n#pragma acc parallel loop\n    for (int i = 0; i < n; ++i) a[i] "
+      "*= 2;\n"
+      "    exchange(ranks);\n  }\n}\n";
+  EXPECT_EQ(copied_bytes(offload(source, sizes + "-f solve -p ranks=1")), array_bytes);
+  EXPECT_EQ(copied_bytes(offload(source, sizes + "-f solve -p ranks=2")), array_bytes + 100 * 80);
+}
+
+TEST_F(Directives, AThreadsOwnArrayIsNotCopied) {
+  const std::string source =
+      "void solve(int n, int steps, double* a) {\n  double near[3];\n#pragma acc data copy(a[0:n])\n"
+      "  for (int t = 0; t < steps; ++t) {\n#pragma acc parallel loop private(near)\n    for (int i = 0; i < "
+      "n; ++i) {\n"
+      "      for (int k = 0; k < 3; ++k) near[k] = a[i] + k;\n      a[i] = near[0] * near[1] * near[2];\n    "
+      "}\n  }\n}\n";
+  EXPECT_EQ(copied_bytes(offload(source, sizes)), 2 * array_bytes);
+}
+
 TEST_F(Directives, FollowTheMembersOfAClass) {
   const std::string source =
       "struct Field {\n  double* v;\n  long n;\n  void up() {\n#pragma acc enter data copyin(this, v[0:n])\n "

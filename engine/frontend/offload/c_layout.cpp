@@ -111,6 +111,7 @@ class CLayout {
       if (code_[at] != '{') continue;
       const std::size_t end = closing_bracket(code_, at), start = next(heading),
                         parenthesis = code_.find('(', start);
+      if (end >= place) directive.in_step_until = line_of(end);
       if (end < place) {
         at = end;
       } else if (parenthesis < at && word_at(start) == "if") {

@@ -55,6 +55,10 @@ int end_of_fortran_statement(const std::vector<FortranLine>& lines, int first) {
 void place_in_blocks(DirectiveText& directive, const std::vector<FortranLine>& lines) {
   static const std::regex begins(R"((?!end)[\w\s(),=*]*\b(subroutine|function|program)\s+\w+)"),
       opens_if(R"((\w+\s*:\s*)?if\s*\(.*\bthen$)"), closes_if(R"(end\s*if\b)");
+  static const std::regex ends_block(
+      R"((end\s*(do|if|select|where|block|associate|subroutine|function|program)?|else(if)?|case|continue|contains)\b(?!\s*=))");
+  if (!starts_like(lines[directive.statement.first - 1], ends_block))
+    directive.in_step_until = directive.statement.last;
   int closed = 0;
   for (int first = directive.line - 1; first > 0 && !starts_like(lines[first], begins); --first) {
     if (directive.loop_line == 0 && starts_like(lines[first], opens_loop()) &&

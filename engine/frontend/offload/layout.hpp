@@ -12,6 +12,7 @@ struct DirectiveText {
   std::string words;  // From "acc" or "omp" on, with its continuation lines. Fortran's are in lower case.
   int line = 0;
   LineRange statement;     // That follows it.
+  int in_step_until = 0;   // As in an OffloadDirective.
   int loop_line = 0;       // In Fortran: of the innermost `do` round it.
   int condition_line = 0;  // Of the innermost `if` round it.
   std::string condition;

@@ -192,10 +192,12 @@ std::vector<OffloadDirective> offload_directives_in(const PlacedText& code, bool
     directive.lines = {own_line(found.line),
                        own_line(directive.stands_alone() ? found.line : found.statement.last)};
     directive.statement_line = own_line(found.statement.first);
+    directive.in_step_until = own_line(found.in_step_until);
+    directive.has_if_clause = construct.has("if");
     directive.loop_line = own_line(found.loop_line);
-    directive.condition_line = own_line(construct.has("if") ? found.line : found.condition_line);
+    directive.condition_line = own_line(directive.has_if_clause ? found.line : found.condition_line);
     directive.condition_share =
-        share_of_condition(construct.has("if") ? construct.argument("if") : found.condition);
+        share_of_condition(directive.has_if_clause ? construct.argument("if") : found.condition);
     if (is_fortran && directive.holds_data && !construct.is_on_loop())
       open_blocks.emplace_back(construct, directives.size());
     directives.push_back(std::move(directive));

@@ -261,7 +261,7 @@ class Extractor {
     const InlineChain context = chain_of(call.getDebugLoc().getInlinedAt());
     auto& visits = kernel_.directive_visits;
     if (mark.value == nullptr) {
-      visits.push_back({mark.directive, context, loop == nullptr ? -1 : numbers_.at(loop)});
+      visits.push_back({mark.directive, context, mark.is_exact, loop == nullptr ? -1 : numbers_.at(loop)});
       visits.back().guard = guards_.routes_to(call.getParent());
       return;
     }

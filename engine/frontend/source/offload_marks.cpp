@@ -42,7 +42,13 @@ std::vector<llvm::Instruction*> places_of(const OffloadDirective& directive, llv
   return places.empty() ? std::vector<llvm::Instruction*>() : places.rbegin()->second;
 }
 
-const llvm::DbgVariableRecord* declaration_of(const std::string& name, llvm::Function& function, int line) {
+struct Declared {
+  llvm::Value* address = nullptr;
+  const llvm::DIType* type = nullptr;
+};
+
+// The latest local variable of that name, or else a global one.
+Declared declaration_of(const std::string& name, llvm::Function& function, int line) {
   const llvm::DbgVariableRecord* latest = nullptr;
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
     for (const llvm::DbgVariableRecord& record : llvm::filterDbgVars(instruction.getDbgRecordRange())) {
@@ -52,7 +58,20 @@ const llvm::DbgVariableRecord* declaration_of(const std::string& name, llvm::Fun
         latest = &record;
     }
   }
-  return latest;
+  if (latest != nullptr) {
+    const auto* local = llvm::dyn_cast_or_null<llvm::AllocaInst>(latest->getAddress());
+    const bool is_always_there = local != nullptr
+                                     ? local->isStaticAlloca()
+                                     : llvm::isa_and_nonnull<llvm::Argument>(latest->getAddress());
+    return is_always_there ? Declared{latest->getAddress(), latest->getVariable()->getType()} : Declared{};
+  }
+  for (llvm::GlobalVariable& global : function.getParent()->globals()) {
+    llvm::SmallVector<llvm::DIGlobalVariableExpression*> records;
+    global.getDebugInfo(records);
+    if (records.size() == 1 && records.front()->getVariable()->getName() == name)
+      return {&global, records.front()->getVariable()->getType()};
+  }
+  return {};
 }
 
 // Null for other types than arrays, pointers and integers. A local array is known by its own name.
@@ -77,7 +96,7 @@ llvm::Value* value_at(llvm::Value* address, const llvm::DIType* type, llvm::IRBu
 void add_mark(const OffloadMark& mark, llvm::IRBuilder<>& builder) {
   const llvm::FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
       mark_name, llvm::FunctionType::get(builder.getVoidTy(), true));
-  std::vector<llvm::Value*> arguments{builder.getInt32(mark.directive)};
+  std::vector<llvm::Value*> arguments{builder.getInt32(mark.directive), builder.getInt1(mark.is_exact)};
   if (mark.value != nullptr) arguments.push_back(mark.value);
   llvm::CallInst* call = builder.CreateCall(callee, arguments);
   call->setOnlyAccessesInaccessibleMemory();
@@ -88,12 +107,14 @@ void add_mark(const OffloadMark& mark, llvm::IRBuilder<>& builder) {
 
 void add_marks(int number, const OffloadDirective& directive, llvm::Instruction& place) {
   llvm::Function& function = *place.getFunction();
-  llvm::IRBuilder<> builder(&function.getEntryBlock(),
-                            function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  const bool is_exact = directive.in_step_until > 0;
+  if (is_exact && directive.stands_alone() && line_of(place) > directive.in_step_until)
+    return;  // In dead code.
+  llvm::IRBuilder<> builder(is_exact ? &place : &*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   const auto* location =
       llvm::DILocation::get(function.getContext(), directive.lines.first, 0, function.getSubprogram());
   builder.SetCurrentDebugLocation(location);
-  add_mark({number}, builder);
+  add_mark({number, is_exact}, builder);
 
   std::set<std::string> names;
   for (const MappedArray& array : directive.arrays) {
@@ -103,13 +124,9 @@ void add_marks(int number, const OffloadDirective& directive, llvm::Instruction&
   builder.SetInsertPoint(&place);
   builder.SetCurrentDebugLocation(location);
   for (const std::string& name : names) {
-    const llvm::DbgVariableRecord* record = declaration_of(name, function, directive.lines.first);
-    llvm::Value* address = record == nullptr ? nullptr : record->getAddress();
-    const auto* local = llvm::dyn_cast_or_null<llvm::AllocaInst>(address);
-    if (!llvm::isa_and_nonnull<llvm::Argument>(address) && (local == nullptr || !local->isStaticAlloca()))
-      continue;
-    if (llvm::Value* value = value_at(address, record->getVariable()->getType(), builder))
-      add_mark({number, name, value}, builder);
+    const auto [address, type] = declaration_of(name, function, directive.lines.first);
+    if (llvm::Value* value = value_at(address, type, builder))
+      add_mark({number, is_exact, name, value}, builder);
   }
 }
 
@@ -126,8 +143,9 @@ void mark_offloads(llvm::Module& module, const std::vector<OffloadDirective>& di
 std::optional<OffloadMark> offload_mark(const llvm::CallInst& call) {
   if (call.getCalledOperand()->getName() != mark_name) return std::nullopt;
   return OffloadMark{int(llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getZExtValue()),
+                     llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))->isOne(),
                      call.getFnAttr(mark_name).getValueAsString().str(),
-                     call.arg_size() > 1 ? call.getArgOperand(1) : nullptr};
+                     call.arg_size() > 2 ? call.getArgOperand(2) : nullptr};
 }
 
 }  // namespace cyclecast

@@ -16,9 +16,10 @@ class Value;
 
 namespace cyclecast {
 
-// One without a name opens the directive's function. The others stand where the directive does.
+// One without a name stands for the directive, and one follows for each of its names.
 struct OffloadMark {
   int directive = 0;
+  bool is_exact = true;  // Otherwise it opens the directive's function.
   std::string name;
   llvm::Value* value = nullptr;  // An array's address, or an integer.
 };

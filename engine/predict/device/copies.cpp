@@ -52,7 +52,7 @@ class CopyFinder {
     std::vector<int> arrays;
     for (int array = 0; array < std::ssize(kernel_.arrays); ++array) {
       const Array& own = kernel_.arrays[array];
-      if ((known >= 0 ? array == known : means(name, own.name)) ||
+      if ((known >= 0 ? array == known : means(name, own.name.substr(0, own.name.find('\'')))) ||
           std::ranges::count(arrays, own.row_table) > 0)
         arrays.push_back(array);
     }
@@ -64,10 +64,9 @@ class CopyFinder {
   void pass(const DirectiveVisit& visit, std::set<int>& kept) {
     const OffloadDirective& directive = kernel_.offloads[visit.directive];
     const Passes passes = passes_of(visit, bound_);
-    if (passes.assumed_share && !visit.context.empty()) {
-      const Position& call = visit.context.back();
-      add_once(plan_.diagnostics, says::directive_call(call, call.line, *passes.assumed_share));
-    }
+    const Position place{directive.file, directive.lines.first};
+    if (passes.assumed_share)
+      add_once(plan_.diagnostics, says::directive_reached(place, place.line, *passes.assumed_share));
     if (passes.times <= 0) return;
     const double times = passes.times * share_of(directive, passes.is_conditional);
     for (const MappedArray& mapped : directive.arrays) {
@@ -79,8 +78,7 @@ class CopyFinder {
       const bool is_array = mapped.has_section || visit.arrays.contains(mapped.name);
       if (is_array && (mapped.to_device || mapped.from_device) && times > 0 &&
           plan_.transfers.size() == before)
-        add_once(plan_.diagnostics, says::unsized_copy({directive.file, directive.lines.first}, mapped.name,
-                                                       directive.lines.first));
+        add_once(plan_.diagnostics, says::unsized_copy(place, mapped.name, place.line));
     }
   }
 
@@ -134,6 +132,13 @@ class CopyFinder {
     return arrays;
   }
 
+  // A small array of the function's own, such as a stencil's values: each thread has one.
+  [[nodiscard]] bool is_scratch(int array) const {
+    constexpr std::int64_t most_bytes = 4096;  // A judgement: more would not be given to every thread.
+    const auto [first, end] = bound_.extent_of(array, true);
+    return !kernel_.arrays[array].home && end - first <= most_bytes;
+  }
+
   void enter(const OffloadRegion& region, std::set<int>& there) {
     const OffloadDirective& directive = *region.directive;
     const std::set<int> before = there;
@@ -155,6 +160,7 @@ class CopyFinder {
       }
     }
     for (const auto& [array, is_stored] : arrays_in(region)) {
+      if (is_stored && is_scratch(array)) continue;
       if ((!others && !directive.computes) || !there.insert(array).second) continue;
       MappedArray implied = others.value_or(MappedArray{.to_device = true, .from_device = true});
       implied.from_device &= is_stored;

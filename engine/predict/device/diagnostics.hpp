@@ -22,9 +22,9 @@ inline constexpr DiagnosticOf<int, double> directive_condition{
     "directive-condition", Role::assumption,
     "the condition on line {0} lets its directive copy with probability {1:.3g}",
     "<branch> changes it unless the source tells"};
-inline constexpr DiagnosticOf<int, double> directive_call{
-    "directive-call", Role::assumption, "the call on line {0} reaches its directive with probability {1:.3g}",
-    "give the sizes in its condition, or <branch> if data decides"};
+inline constexpr DiagnosticOf<int, double> directive_reached{
+    "directive-reached", Role::assumption, "the directive on line {0} is reached with probability {1:.3g}",
+    "give the sizes in the conditions before it, or <branch> if data decides"};
 inline constexpr DiagnosticOf<std::string, int> unsized_copy{
     "unsized-copy", Role::assumption,
     "the copy of {0} on line {1} is left out, as no predicted loop uses that array"};

@@ -60,7 +60,7 @@ Passes passes_of(const DirectiveVisit& visit, const BoundKernel& bound) {
   const OffloadDirective& directive = bound.kernel.offloads[visit.directive];
   const auto& loops = bound.kernel.loops;
   // Outer loops come first, so the last that holds it is the innermost.
-  for (int index = int(loops.size()) - 1; index >= 0; --index) {
+  for (int index = int(loops.size()) - 1; !visit.is_exact && index >= 0; --index) {
     const SourceLoop& loop = loops[index];
     if (loop.context == visit.context && loop.first.file == directive.file &&
         (loop.first.line == directive.loop_line ||
@@ -71,10 +71,13 @@ Passes passes_of(const DirectiveVisit& visit, const BoundKernel& bound) {
   if (calls == 0) return {};
   const bool is_open = !visit.guard || has_open_sizes(*visit.guard, bound.sizes);
   const double share = is_open ? bound.data.assumed_odds : bound.share_of(*visit.guard, visit.loop);
-  const bool is_assumed =
-      is_open || (share < 1 && std::ranges::any_of(
-                                   *visit.guard, [](const Route& route) { return !route.outcomes.empty(); }));
-  return {calls * share, directive.condition_line > 0, is_assumed ? std::optional(share) : std::nullopt};
+  const auto rests_on_data = [&](const Route& route) {
+    return !route.outcomes.empty() && route.when.bound(bound.sizes).constant() != 0;
+  };
+  const bool is_assumed = is_open || (share < 1 && std::ranges::any_of(*visit.guard, rests_on_data));
+  if (is_assumed && directive.condition_share && !directive.has_if_clause) return {calls, true};
+  return {calls * share, visit.is_exact ? directive.has_if_clause : directive.condition_line > 0,
+          is_assumed ? std::optional(share) : std::nullopt};
 }
 
 }  // namespace cyclecast

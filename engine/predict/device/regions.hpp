@@ -22,7 +22,7 @@ struct OffloadRegion {
 struct Passes {
   double times = 0;
   bool is_conditional = false;
-  std::optional<double> assumed_share;  // Of the call that leads there, if sizes do not settle it.
+  std::optional<double> assumed_share;  // Of the way there, if sizes do not settle it.
 };
 [[nodiscard]] Passes passes_of(const DirectiveVisit& visit, const BoundKernel& bound);
 
