@@ -18,6 +18,10 @@ std::optional<std::uint64_t> follow_tight_loop(const Block& block, int stays, Me
   if (block.effects.size() > most_effects || !std::ranges::all_of(block.effects, is_plain))
     return std::nullopt;
 
+  const auto written = [&](std::size_t index) -> Value& {
+    const Effect& effect = block.effects[index];
+    return state[effect.op == Op::observe ? slot::zero : effect.target];  // That one's target is no slot.
+  };
   // By effect, how the first trips found its target.
   std::array<std::array<Value, first_trips + 1>, most_effects> heads;
   const std::array flags{state[block.flags], state[block.flags + 1], state[block.flags + 2]};
@@ -25,12 +29,12 @@ std::optional<std::uint64_t> follow_tight_loop(const Block& block, int stays, Me
   std::uint64_t trip = 0;
   for (std::uint64_t followed = 0; followed < first_trips + last_trips; ++followed, ++trip) {
     for (std::size_t index = 0; index < block.effects.size() && followed <= first_trips; ++index)
-      heads[index][followed] = state[block.effects[index].target];
+      heads[index][followed] = written(index);
     if (followed == first_trips) {
       const auto meeting = exits.first_meeting(trip);
       if (!meeting) break;
       for (std::size_t index = 0; index < block.effects.size() && *meeting > trip; ++index)
-        state[block.effects[index].target] = continued(heads[index], *meeting - trip);
+        written(index) = continued(heads[index], *meeting - trip);
       trip = *meeting;
     }
     for (const Effect& effect : block.effects) memory.apply(effect, state, true);
@@ -40,8 +44,7 @@ std::optional<std::uint64_t> follow_tight_loop(const Block& block, int stays, Me
     if (*passes != (stays == 0)) return trip + 1;
     exits.observe(0, trip, comparison, block.test);
   }
-  for (std::size_t index = 0; index < block.effects.size(); ++index)
-    state[block.effects[index].target] = heads[index][0];
+  for (std::size_t index = 0; index < block.effects.size(); ++index) written(index) = heads[index][0];
   std::ranges::copy(flags, state.begin() + block.flags);
   return std::nullopt;
 }

@@ -54,8 +54,8 @@ void append_call(Plan& plan, CallPlan call, std::int64_t count) {
   add_once(plan.diagnostics, call.diagnostics);
 }
 
-Planner::Planner(std::shared_ptr<const Program> program, const Target& target)
-    : program_(std::move(program)), scheduler_(std::make_shared<Scheduler>(target)) {}
+Planner::Planner(std::shared_ptr<const Program> program, const Target& target, double effort)
+    : program_(std::move(program)), scheduler_(std::make_shared<Scheduler>(target)), effort_(effort) {}
 
 Plan Planner::plan(const Machine& machine, const Conditions& conditions) const {
   const Program& program = *program_;
@@ -89,7 +89,7 @@ Plan Planner::plan(const Machine& machine, const Conditions& conditions) const {
                               binder,
                               *scheduler_,
                               timetable,
-                              1,
+                              effort_,
                               machine.accelerator ? &*machine.accelerator : nullptr,
                               program.order == CallOrder::in_turn};
     append_call(plan, std::visit([&](const auto& body) { return plan_call(body, setting); }, function.body),

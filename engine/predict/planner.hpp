@@ -15,7 +15,8 @@ class Scheduler;
 // several threads at once.
 class Planner {
  public:
-  Planner(std::shared_ptr<const Program> program, const Target& target);
+  // `effort` is the share of the usual limit on counting the blocks of a call.
+  Planner(std::shared_ptr<const Program> program, const Target& target, double effort = 1);
 
   // The machine's target must be the one compiled for. Throws InputError.
   [[nodiscard]] Plan plan(const Machine& machine, const Conditions& conditions) const;
@@ -25,6 +26,7 @@ class Planner {
  private:
   std::shared_ptr<const Program> program_;
   std::shared_ptr<Scheduler> scheduler_;
+  double effort_;
 };
 
 }  // namespace cyclecast

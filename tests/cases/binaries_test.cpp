@@ -213,6 +213,33 @@ TEST_F(Binaries, StrippedTruncatedAndForeignFilesAreRefused) {
               HasSubstr("not measured"));
 }
 
+TEST_F(Binaries, ADamagedLineTableOnlyLosesTheNames) {
+  const std::string source =
+      sandbox.write("scale.c", "void scale(long n, double* a) { while (n--) a[n] *= 2; }");
+  const std::string file =
+      built({"clang-22", "--target=x86_64-linux-gnu", "-O2", "-gdwarf-5", "-c"}, "scale.o", source);
+  const double seconds = report(file, "scale", {"-p", "arg1=1000"}).at("seconds");
+  // Byte 32 of the table names the form of a directory's path.
+  ASSERT_EQ(sandbox
+                .bash("set -e; start=$(readelf -SW scale.o | sed -n 's/.* .debug_line  *PROGBITS  *0* \\([^ "
+                      "]*\\).*/\\1/p'); "
+                      "printf t | dd of=scale.o bs=1 seek=$((0x$start + 32)) conv=notrunc")
+                .status,
+            0);
+  EXPECT_EQ(report(file, "scale", {"-p", "arg1=1000"}).at("seconds"), seconds);
+}
+
+TEST_F(Binaries, ALoopAfterHundredsOfAccessesIsCounted) {
+  std::string code =
+      "double sum(long n, volatile double* a, const double* b) {\n  double s = 0;\n  for (long k = 0; k < n; "
+      "++k) {\n";
+  for (int i = 0; i < 2000; ++i) code += "    a[k + " + std::to_string(i) + "] = 1;\n";
+  code += "  }\n  for (long i = 0; i < n; ++i) s += b[i];\n  return s;\n}\n";
+  const std::string file = built({"clang-22", "--target=x86_64-linux-gnu", "-O1", "-g", "-c"}, "sum.o",
+                                 sandbox.write("sum.c", code));
+  EXPECT_EQ(report(file, "sum", {"-p", "n=100"}).at("loops").back().at("iterations"), 100);
+}
+
 TEST_F(Binaries, TheReferenceBlasIsCountedAsCallgrindCountsIt) {
   const std::string library = "/usr/lib/x86_64-linux-gnu/blas/libblas.so.3";
   if (!std::filesystem::exists(library)) GTEST_SKIP() << "it needs Debian's libblas3 for x86-64";

@@ -12,6 +12,8 @@ namespace cyclecast {
 void fuzz(std::string_view input) {
   static const Machine x86 = fixture("xeon-6148"), arm = fixture("graviton3");
   constexpr std::size_t machine_field = 18;
+  constexpr double effort =
+      0.002;  // An endless loop reaches the usual limit only after minutes under a fuzzer.
   constexpr char aarch64 = '\xb7';
   const std::filesystem::path file = as_file("binary", input);
   if (!is_binary(file) || input.starts_with("!<thin>")) return;  // A thin archive would open other files.
@@ -19,7 +21,7 @@ void fuzz(std::string_view input) {
   const Conditions conditions{.sizes = {{"*", 100}}, .data = {.trips = {{"", 5}}}};
   const Build build = build_program({file, "f"}, machine.target);
   const Prediction prediction =
-      evaluate(Planner(build.program, build.target).plan(machine, conditions), machine, conditions);
+      evaluate(Planner(build.program, build.target, effort).plan(machine, conditions), machine, conditions);
   const double seconds = prediction.total.modelled.value;
   require(std::isfinite(seconds) && seconds >= 0, "a call takes a finite time");
 }

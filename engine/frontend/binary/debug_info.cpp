@@ -7,6 +7,44 @@
 #include <filesystem>
 
 namespace cyclecast {
+namespace {
+
+// From DWARF 5 on, a line table's header names the forms of its entries. LLVM crashes on one that it does not
+// know.
+bool has_readable_line_header(llvm::DWARFUnit& unit) {
+  using namespace llvm::dwarf;
+  const auto start = toSectionOffset(unit.getUnitDIE().find(DW_AT_stmt_list));
+  if (!start) return false;
+  const llvm::DataExtractor data(unit.getLineSection().Data, true, unit.getAddressByteSize());
+  std::uint64_t at = *start;
+  const bool is_wide = data.getU32(&at) == DW_LENGTH_DWARF64;
+  at += is_wide ? sizeof(std::uint64_t) : 0;
+  const FormParams widths{data.getU16(&at), unit.getAddressByteSize(), is_wide ? DWARF64 : DWARF32};
+  constexpr int first_with_forms = 5, single_bytes = 7;  // Those before the count of opcodes.
+  if (widths.Version < first_with_forms) return true;
+  at += widths.getDwarfOffsetByteSize() + single_bytes;
+  const int opcodes = data.getU8(&at);
+  at += std::max(0, opcodes - 1);
+  for (const bool of_files : {false, true}) {
+    std::vector<Form> forms(data.getU8(&at));
+    for (Form& form : forms) {
+      data.getULEB128(&at);  // What it holds.
+      form = Form(data.getULEB128(&at));
+      if (!llvm::is_contained({DW_FORM_string, DW_FORM_strp, DW_FORM_line_strp, DW_FORM_udata, DW_FORM_data1,
+                               DW_FORM_data2, DW_FORM_data4, DW_FORM_data8, DW_FORM_data16, DW_FORM_block},
+                              form))
+        return false;
+    }
+    const std::uint64_t entries = data.getULEB128(&at);
+    if (entries > data.size()) return false;
+    for (std::uint64_t entry = 0; !of_files && entry < entries; ++entry) {
+      for (const Form form : forms) llvm::DWARFFormValue::skipValue(form, data, &at, widths);
+    }
+  }
+  return data.isValidOffset(at);
+}
+
+}  // namespace
 
 std::uint64_t DebugInfo::SpreadSections::getSectionLoadAddress(
     const llvm::object::SectionRef& section) const {
@@ -20,9 +58,15 @@ DebugInfo::DebugInfo(const ElfFile& file)
       dwarf_(llvm::DWARFContext::create(file.object(), llvm::DWARFContext::ProcessDebugRelocations::Process,
                                         &spread_, "", llvm::consumeError, llvm::consumeError)) {}
 
+const llvm::DWARFDebugLine::LineTable* DebugInfo::line_table(llvm::DWARFUnit& unit) {
+  const auto [entry, is_new] = line_tables_.try_emplace(&unit);
+  if (is_new && has_readable_line_header(unit)) entry->second = dwarf_->getLineTableForUnit(&unit);
+  return entry->second;
+}
+
 DebugInfo::Row DebugInfo::row_at(std::uint64_t address) {
   const auto in_unit = [&](llvm::DWARFUnit* unit, std::uint64_t section) -> Row {
-    const auto* lines = unit == nullptr ? nullptr : dwarf_->getLineTableForUnit(unit);
+    const auto* lines = unit == nullptr ? nullptr : line_table(*unit);
     const auto index = lines == nullptr ? 0 : lines->lookupAddress({stated(address), section});
     if (lines == nullptr || index == lines->UnknownRowIndex) return {};
     return {unit, &lines->Rows[index]};
@@ -42,8 +86,8 @@ const std::string& DebugInfo::file_name(llvm::DWARFUnit& unit, std::uint64_t ind
   const auto [entry, is_new] = file_names_.try_emplace({&unit, index});
   if (is_new) {
     std::string path;  // LLVM's BaseNameOnly leaves an absolute path whole.
-    dwarf_->getLineTableForUnit(&unit)->getFileNameByIndex(
-        index, "", llvm::DILineInfoSpecifier::FileLineInfoKind::RawValue, path);
+    line_table(unit)->getFileNameByIndex(index, "", llvm::DILineInfoSpecifier::FileLineInfoKind::RawValue,
+                                         path);
     entry->second = std::filesystem::path(path).filename().string();
   }
   return entry->second;

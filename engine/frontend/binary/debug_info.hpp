@@ -31,12 +31,14 @@ class DebugInfo {
     const llvm::DWARFDebugLine::Row* row = nullptr;
   };
 
+  [[nodiscard]] const llvm::DWARFDebugLine::LineTable* line_table(llvm::DWARFUnit& unit);
   [[nodiscard]] Row row_at(std::uint64_t address);
   [[nodiscard]] const std::string& file_name(llvm::DWARFUnit& unit, std::uint64_t index);
 
   const ElfFile& file_;
   SpreadSections spread_;
   std::unique_ptr<llvm::DWARFContext> dwarf_;
+  std::map<const llvm::DWARFUnit*, const llvm::DWARFDebugLine::LineTable*> line_tables_;
   std::map<std::pair<const llvm::DWARFUnit*, std::uint64_t>, std::string> file_names_;
 };
 

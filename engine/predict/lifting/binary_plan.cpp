@@ -50,7 +50,8 @@ void add_to_row(PlannedLoop& row, PlannedLoop loop) {
 
 CallPlan plan_call(const BinaryFunction& function, const CallSetting& setting) {
   const MachineCode& code = *setting.function.code;
-  Sightings seen = sight(function, code, BoundKernel(function.signature, setting.sizes, setting.data));
+  Sightings seen =
+      sight(function, code, BoundKernel(function.signature, setting.sizes, setting.data), setting.effort);
   const LiftedNests nests = lifted(function, code, seen, setting.data);
   const int first_account = setting.before.nests.accounts;
   KnownCounts known{std::move(seen.counts), std::move(seen.guessed), {}};

@@ -226,7 +226,7 @@ class Sighter final : public control::Watcher {
 };
 
 Sightings sight_once(const BinaryFunction& function, const MachineCode& code, const BoundKernel& bound,
-                     const std::vector<bool>& on_data, std::vector<ByteRange>& rows) {
+                     const std::vector<bool>& on_data, std::vector<ByteRange>& rows, double effort) {
   const control::Skeleton& skeleton = function.emitted.skeleton;
   std::vector<int> arrays(function.arrays.size());
   std::iota(arrays.begin(), arrays.end(), 0);
@@ -237,6 +237,7 @@ Sightings sight_once(const BinaryFunction& function, const MachineCode& code, co
   }
   Sighter sighter(function, code, bound.sizes);
   entry.watcher = &sighter;
+  entry.effort = effort;
   BinaryGuide guide(function, code, bound, on_data);
   control::BlockCounts counts = count_blocks(skeleton, entry, guide);
   rows = sighter.row_ends();
@@ -249,7 +250,8 @@ Sightings sight_once(const BinaryFunction& function, const MachineCode& code, co
 
 }  // namespace
 
-Sightings sight(const BinaryFunction& function, const MachineCode& code, const BoundKernel& given) {
+Sightings sight(const BinaryFunction& function, const MachineCode& code, const BoundKernel& given,
+                double effort) {
   BoundKernel bound = given;
   Diagnostics lengths;
   for (const RowLength& row : function.row_lengths) {
@@ -268,7 +270,7 @@ Sightings sight(const BinaryFunction& function, const MachineCode& code, const B
     if (!array.row_size.empty()) bound.sizes[array.row_size] = has_rows_of_rows ? 1 << 17 : 1 << 24;
   }
   std::vector<ByteRange> rows;
-  Sightings seen = sight_once(function, code, bound, {}, rows);
+  Sightings seen = sight_once(function, code, bound, {}, rows, effort);
   // The first count also shows how many tests of data a trip makes.
   const bool has_rows = std::ranges::any_of(rows, [](const ByteRange& row) { return row.end > 0; });
   if (has_rows || (!bound.data.trips.empty() && !seen.counts.gave_up)) {
@@ -277,7 +279,7 @@ Sightings sight(const BinaryFunction& function, const MachineCode& code, const B
         bound.sizes[function.arrays[array].row_size] =
             (rows[array].end - rows[array].first + copied_word - 1) / copied_word * copied_word;
     }
-    seen = sight_once(function, code, bound, seen.counts.on_data, rows);
+    seen = sight_once(function, code, bound, seen.counts.on_data, rows, effort);
   }
   add_once(seen.diagnostics, lengths);
   return seen;

@@ -47,6 +47,6 @@ struct Sightings {
 
 // `bound` is the function's signature.
 [[nodiscard]] Sightings sight(const BinaryFunction& function, const MachineCode& code,
-                              const BoundKernel& bound);
+                              const BoundKernel& bound, double effort);
 
 }  // namespace cyclecast
