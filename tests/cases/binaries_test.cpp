@@ -26,6 +26,14 @@ class Binaries : public ::testing::Test {
     return name;
   }
 
+  void damage(const std::string& file, const std::string& section, int byte) const {
+    const std::string start =
+        "$(readelf -SW " + file + " | sed -n 's/.* " + section + R"(  *PROGBITS  *0* \([^ ]*\).*/\1/p'))";
+    const Outcome outcome = sandbox.bash("printf t | dd conv=notrunc bs=1 of=" + file + " seek=$((0x" +
+                                         start + " + " + std::to_string(byte) + "))");
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+  }
+
   [[nodiscard]] Outcome predict(const std::string& file, const Words& options) const {
     return sandbox.cyclecast(Words{"predict", file, "-m", machine} + options);
   }
@@ -202,6 +210,9 @@ TEST_F(Binaries, StrippedTruncatedAndForeignFilesAreRefused) {
             0);
   for (const std::string file : {"cut10.o", "cut100.o", "cut3000.o", "cut100.a", "cut3000.a"})
     EXPECT_THAT(refusal(file), HasSubstr("truncated or damaged"));
+  built({"clang-22", "--target=x86_64-linux-gnu", "-g", "-gz", "-c"}, "packed.o");
+  damage("packed.o", ".debug_info", 13);  // A high byte of the unpacked size.
+  EXPECT_THAT(refusal("packed.o"), HasSubstr("truncated or damaged"));
   const std::string source = sandbox.write("small.c", "int f(int a) { return a; }");
   for (const auto& [flag, message] : {std::pair{"--target=i686-linux-gnu", "32-bit"},
                                       {"--target=riscv64-linux-gnu", "another processor"},
@@ -219,13 +230,7 @@ TEST_F(Binaries, ADamagedLineTableOnlyLosesTheNames) {
   const std::string file =
       built({"clang-22", "--target=x86_64-linux-gnu", "-O2", "-gdwarf-5", "-c"}, "scale.o", source);
   const double seconds = report(file, "scale", {"-p", "arg1=1000"}).at("seconds");
-  // Byte 32 of the table names the form of a directory's path.
-  ASSERT_EQ(sandbox
-                .bash("set -e; start=$(readelf -SW scale.o | sed -n 's/.* .debug_line  *PROGBITS  *0* \\([^ "
-                      "]*\\).*/\\1/p'); "
-                      "printf t | dd of=scale.o bs=1 seek=$((0x$start + 32)) conv=notrunc")
-                .status,
-            0);
+  damage(file, ".debug_line", 32);  // The form of a directory's path.
   EXPECT_EQ(report(file, "scale", {"-p", "arg1=1000"}).at("seconds"), seconds);
 }
 

@@ -9,7 +9,8 @@ using control::Operand;
 using control::Slot;
 
 Operand EffectWriter::negated(Operand operand) {
-  return {operand.b, -operand.scale, std::int64_t(0 - std::uint64_t(operand.constant))};
+  return {operand.b, std::int64_t(0 - std::uint64_t(operand.scale)),
+          std::int64_t(0 - std::uint64_t(operand.constant))};
 }
 
 Slot EffectWriter::whole(Register general_or_mask) {

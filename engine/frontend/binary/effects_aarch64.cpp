@@ -111,7 +111,7 @@ class Aarch64Effects : EffectWriter {
       return false;
     Operand other =
         opcode_.ends_with("ri") ? number(logical_constant(view_.immediate(2), bits_ == 64)) : shifted(2);
-    if (named({"BIC", "ORN", "EON"})) other = {other.b, -other.scale, -1};
+    if (named({"BIC", "ORN", "EON"})) other = {other.b, negated(other).scale, -1};
     const Slot value = result(named({"AND", "BIC"}) ? Op::bit_and
                               : named({"OR"})       ? Op::bit_or
                                                     : Op::bit_xor,

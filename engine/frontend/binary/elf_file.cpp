@@ -6,6 +6,7 @@
 #include <llvm/Support/Endian.h>
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 
 #include "engine/frontend/binary/services.hpp"
@@ -26,6 +27,16 @@ const std::string& best_of(const std::vector<std::string>& symbols) {
   return *std::ranges::min_element(symbols, {}, [](const std::string& name) {
     return std::pair(!is_library_code(name), mentions(name, ".") || mentions(name, "cyclecast_kept_"));
   });
+}
+
+// LLVM would set aside as much memory as the section's header claims.
+llvm::Expected<std::uint64_t> unpacked_size(llvm::ArrayRef<std::uint8_t> packed) {
+  constexpr std::uint64_t best_ratio = 10'000;  // Debug information packs by about five.
+  elf::Elf64_Chdr header{};
+  if (packed.size() >= sizeof header) std::memcpy(&header, packed.data(), sizeof header);
+  if (header.ch_size / best_ratio > packed.size())
+    return llvm::createStringError("a packed section claims too many bytes");
+  return header.ch_size;
 }
 
 }  // namespace
@@ -80,6 +91,7 @@ void ElfFile::read_sections(llvm::ArrayRef<Header> headers) {
                                               header.sh_size, header.sh_flags);
     if (header.sh_type != elf::SHT_NOBITS && header.sh_type != elf::SHT_NULL)
       section.bytes = checked(file.getSectionContents(header));
+    if ((section.flags & elf::SHF_COMPRESSED) != 0) checked(unpacked_size(section.bytes));
     if ((section.flags & elf::SHF_ALLOC) != 0 && (section.flags & elf::SHF_TLS) == 0 && section.size > 0)
       loaded_[address] = &section;
   }
