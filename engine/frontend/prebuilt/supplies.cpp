@@ -90,6 +90,8 @@ class SupplyFinder {
   }
 
   [[nodiscard]] std::optional<Home> home_of_holder(std::uint64_t start) const {
+    if (start == 0)
+      return std::nullopt;  // That marks an argument, and only a damaged file puts a variable there.
     if (const auto global = file_.variable_at(start)) return Home{.global = global->name};
     const std::size_t number = (start - region_of_supply(0)) / control::region_bytes;
     return number < all_.size() && all_[number].kind == SupplyKind::pointer ? std::optional(all_[number].home)
