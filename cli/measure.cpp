@@ -87,6 +87,7 @@ ExitStatus run_measure(const MeasureOptions& options, const std::vector<std::str
       options.machine.empty() ? uncalibrated_host() : load_machine(options.machine, options.overrides);
   const Conditions conditions = options.conditions(machine);
   const Build build = build_program(request, machine.target, conditions.sizes);
+  require_measurable(*build.program);
   if (options.machine.empty()) {
     static_cast<void>(Planner(build.program, build.target).plan(machine, conditions));
     machine = quickly_calibrated(options.overrides);

@@ -93,10 +93,7 @@ class TrialRunner {
     seating_ = {cores_for(trial.conditions.team), needs_copies(trial), trial.conditions.team.first_touch,
                 options.pages};
     if (seating_.copies) predict_copies(plan);
-    if (const Function& first = trial.build->program->functions.front();
-        std::holds_alternative<BinaryFunction>(first.body))
-      throw InputError(trial.build->program->input +
-                       ": a binary can be predicted, but not measured; give its source");
+    require_measurable(*trial.build->program);
     if (is_assembly()) {
       if (!options.setup.empty())
         throw InputError("--setup: an assembly file has no names to set; measure its source");
@@ -278,6 +275,11 @@ std::vector<Measurement> measure(std::span<const Trial> trials, const MeasuringO
   std::vector<Measurement> results;
   for (TrialRunner& runner : runners) results.push_back(runner.finish(free_issue));
   return results;
+}
+
+void require_measurable(const Program& program) {
+  if (!program.functions.empty() && std::holds_alternative<BinaryFunction>(program.functions.front().body))
+    throw InputError(program.input + ": a binary can be predicted, but not measured; give its source");
 }
 
 }  // namespace cyclecast

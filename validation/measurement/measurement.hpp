@@ -80,4 +80,7 @@ struct Measurement {
 [[nodiscard]] std::vector<Measurement> measure(std::span<const Trial> trials, const MeasuringOptions& options,
                                                const Progress& progress = {});
 
+// Throws InputError for a binary.
+void require_measurable(const Program& program);
+
 }  // namespace cyclecast
